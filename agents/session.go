@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"berth/agents/transcript"
+	"berth/config"
 )
 
 // Session is what an agent tab needs to start again. It holds no secret.
@@ -24,6 +25,10 @@ type Session struct {
 	Account string `json:"account,omitempty"`
 	// Conversation is the CLI's id for the conversation, once it is known.
 	Conversation string `json:"conversation,omitempty"`
+	// Chat shows the conversation in Berth's own view instead of the CLI's.
+	Chat bool `json:"chat,omitzero"`
+	// Host is where a terminal agent runs; empty follows the setting.
+	Host config.AgentHost `json:"host,omitempty"`
 }
 
 // ThinkingLevels are the values of Session.Thinking.
@@ -69,6 +74,8 @@ func (s Session) check(agent Description) error {
 		}
 	}
 	switch {
+	case s.Chat && agent.Name != Claude && agent.Name != Codex:
+		return fmt.Errorf("%s has no chat view; Claude Code and Codex do", agent.Title)
 	case s.Model != "" && !agent.TakesModel:
 		return fmt.Errorf("%s takes no model", agent.Title)
 	case s.Account != "" && !agent.TakesAccount:

@@ -101,6 +101,8 @@ TARGET is a tab's or pane's id, or a tab's name.`,
 		statusCommand(), quitCommand(), hostCommand(), doctorCommand(desktop),
 		checkCommand(), callCommand(), mcpCommand(), recoverCommand(), secretsCommand(), hookCommand(),
 	)
+	root.AddCommand(boardCommands(desktop)...)
+	root.AddCommand(remoteCommands(desktop)...)
 	return root
 }
 

@@ -24,6 +24,10 @@ type Settings struct {
 	Shell         Shell
 	Workspaces    Workspaces
 	Notifications Notifications
+	Browser       Browser
+	Mail          Mail
+	Assistant     Assistant
+	Hosting       Hosting
 	// Agents and Profiles are in the order written.
 	Agents   []Agent
 	Profiles []Profile
@@ -182,7 +186,10 @@ var declarations = []declaration{
 	DarkSchemeSetting, LightSchemeSetting, OptionAsAltSetting, CopyOnSelectSetting, EditorSetting,
 	ShellProgramSetting, ShellArgsSetting, NixSetting,
 	PersonalIDSetting, WorktreeDirSetting, CopyFilesSetting, SetupCommandSetting,
-	NotificationsSetting,
+	NotificationsSetting, AgentHostSetting, BrowserSetting,
+	MailHostSetting, MailPortSetting, MailSecuritySetting, MailUserSetting, MailFromSetting,
+	AssistantAgentSetting, AssistantModelSetting, AnnounceSetting, SpeakSetting,
+	ReadTerminalsSetting, OpenTerminalsSetting, CodingAgentsSetting,
 }
 
 // Defaults returns the settings of an empty file.

@@ -27,6 +27,8 @@ import (
 type liveAgent struct {
 	agents.Description
 	tracker *agents.Tracker
+	// line is nil for an agent that runs on its pane's own terminal.
+	line    agentLine
 	env     shell.Env
 	token   string
 	scratch string
@@ -152,7 +154,7 @@ func (h *Host) agentGoneLocked(p *livePane) {
 // observe brings a pane's agent up to date with its terminal.
 func (p *livePane) observe() {
 	info := p.Info()
-	if !p.isShell && info.ExitCode == nil {
+	if !p.isShell && info.ExitCode == nil && p.PID() != 0 {
 		info.ForegroundID, info.Foreground = p.PID(), p.program // As in `berth open -- claude`.
 	}
 	var a *liveAgent
@@ -174,7 +176,7 @@ func (p *livePane) observe() {
 	if a == nil {
 		return
 	}
-	status := a.tracker.Observe(info.Info, p.Screen)
+	status := p.lineTo(a).status(info)
 	p.whileOpen(func(h *Host) {
 		if p.agent == a && a.running() {
 			h.noteStatusLocked(p, status)
@@ -262,7 +264,7 @@ func (h *Host) noteStatusLocked(p *livePane, status agents.Status) {
 	}
 	h.announceStatesLocked()
 	// Only Claude Code's hooks name a conversation as it begins.
-	if a.worked && (a.byHand || a.Name != agents.Claude) {
+	if a.worked && !a.session.Chat && (a.byHand || a.Name != agents.Claude) {
 		go p.findConversation(a)
 	}
 }
@@ -301,6 +303,7 @@ func (h *Host) hook(c *caller, event []byte) (none, error) {
 	if h.locked(func() { p = h.panes[c.ownPane()] }); c.agent != nil && p != nil {
 		c.agent.tracker.Hook(event)
 		p.observe()
+		h.followBackground(p, event)
 	}
 	return none{}, nil
 }

@@ -61,7 +61,9 @@ func (h *Host) running(c *caller, panes []*livePane) (running []protocol.Running
 	for _, p := range panes {
 		commands := p.Jobs()
 		info := p.Info()
-		if !p.isShell && info.ExitCode == nil {
+		if p.content != nil {
+			commands = p.content.atRisk()
+		} else if !p.isShell && info.ExitCode == nil && p.PID() != 0 {
 			commands = []string{p.program}
 		} else if p.id == c.ownPane() {
 			commands = slices.DeleteFunc(commands, func(name string) bool { return name == info.Foreground })
@@ -94,12 +96,13 @@ func (h *Host) closeTabLocked(tab *workspace.Tab) {
 	if in == nil {
 		return
 	}
-	if !in.Solo && !in.RepoOnly && tab.Terminal == "" {
+	if in.IsShared() && tab.Terminal == "" && !tab.Passing() {
 		h.closedTabs = append(h.closedTabs[max(0, len(h.closedTabs)-maxClosedTabs+1):], closedTab{tab, in.ID, slices.Index(in.Tabs, tab)})
 	}
 	in.Remove(tab)
 	in.Prune(tab.Group)
 	h.checkServerLocked(tab.Terminal)
+	h.viewClosedLocked(tab)
 	for _, p := range h.panesOfLocked(tab) {
 		h.endLocked(p)
 	}
@@ -108,6 +111,7 @@ func (h *Host) closeTabLocked(tab *workspace.Tab) {
 func (h *Host) endLocked(p *livePane) {
 	delete(h.panes, p.id)
 	h.agentGoneLocked(p)
+	h.documentOwnerClosedLocked(p)
 	h.offers = slices.DeleteFunc(h.offers, func(o offer) bool { return o.Pane == p.id })
 	h.ending.Go(p.Close)
 	h.memory.trimSoon()

@@ -100,6 +100,17 @@ func newCommandTable() commandTable {
 	addForWindows(t, protocol.CloseWindow, leaving(closedByPerson))
 	addForWindows(t, protocol.ReloadWindow, leaving(reloading))
 
+	addForWindows(t, protocol.TogglePanel, (*Host).togglePanel)
+	addForWindows(t, protocol.ShowInPanel, (*Host).showPanel)
+	addForWindows(t, protocol.StopCommand, (*Host).stopCommand, slow)
+	addWebCommands(t)
+	addDocumentCommands(t)
+	addChatCommands(t)
+	addBoardCommands(t)
+	addHostingCommands(t)
+	addRemoteCommands(t)
+
+	addForWindows(t, protocol.Typing, (*Host).typing)
 	addForWindows(t, protocol.Key, (*Host).key)
 	addForWindows(t, protocol.Paste, inView(paste))
 	addForWindows(t, protocol.Fit, inView(fit))

@@ -49,6 +49,11 @@ type Host struct {
 	masker        secret.Masker
 	courtesy      pane.Courtesy
 	tools         tools
+	web           web
+	documents     documents
+	boards        boards
+	hosting       hosting
+	chats         chats
 	notifier      notify.Notifier
 	notifyFailure sync.Once
 	// repoTerminals is taken before mu.
@@ -166,6 +171,8 @@ func (h *Host) Serve(ctx context.Context) {
 	}
 	h.ending.Wait()
 	h.tools.stop()
+	h.web.stop()
+	h.documents.stop()
 	h.finishConnections()
 	_ = os.RemoveAll(scratchDir(h.paths)) // The next host tries again.
 	h.memory.stop()
@@ -213,7 +220,8 @@ func (h *Host) changedLocked() {
 }
 
 func (h *Host) stopIfIdleLocked() {
-	if len(h.callers) == 0 && len(h.panes) == 0 && len(h.returning) == 0 && !slices.ContainsFunc(h.secrets, (*secretRequest).open) {
+	if len(h.callers) == 0 && len(h.returning) == 0 && !slices.ContainsFunc(h.secrets, (*secretRequest).open) &&
+		!slices.ContainsFunc(h.state.Workspaces, func(w *workspace.Workspace) bool { return !w.Aside() && len(h.panesOfLocked(w.Tabs...)) > 0 }) {
 		h.stopLocked()
 	}
 }

@@ -39,11 +39,13 @@ type launch struct {
 	keepFailure bool
 	// dormant leaves an agent to be resumed when its tab is opened.
 	dormant bool
+	// attach, if set, makes the pane in place of a program.
+	attach func(*livePane, pane.Options) (*pane.Pane, error)
 }
 
 // record is what is stored for a pane that l started.
 func (l launch) record(c *caller, p *livePane) workspace.Pane {
-	record := workspace.Pane{ID: l.id, Dir: l.dir, Shell: l.Shell, Parent: c.parent()}
+	record := workspace.Pane{ID: l.id, Dir: l.dir, Shell: l.Shell, Parent: c.parent(), Content: l.Content, Passing: l.attach != nil}
 	if p.agent != nil {
 		record.Agent = new(p.agent.session)
 	} else if l.Agent != nil {
@@ -55,7 +57,7 @@ func (l launch) record(c *caller, p *livePane) workspace.Pane {
 // start runs a pane's program. It takes a while, so the host's lock is not held.
 func (h *Host) start(c *caller, l launch) (*livePane, error) {
 	p := &livePane{
-		host: h, id: l.id, isShell: len(l.Command) == 0 && l.Agent == nil, transient: l.Transient,
+		host: h, id: l.id, isShell: len(l.Command) == 0 && l.Agent == nil && l.attach == nil && l.Kind() == workspace.KindTerminal, transient: l.Transient,
 		startDir: l.dir, opener: c.env, placed: make(chan struct{}),
 	}
 	if l.Agent != nil {
@@ -74,15 +76,12 @@ func (h *Host) start(c *caller, l launch) (*livePane, error) {
 		p.program, p.dormant, p.Pane = l.Agent.Session.Agent, true, pane.Ended("", options)
 		return p, nil
 	}
-	command, err := h.commandFor(c, l, p)
-	if err == nil {
-		p.Pane, err = pane.Start(command, options)
-	}
-	switch {
+	var err error
+	switch p.Pane, err = h.fill(c, l, p, options); {
 	case err != nil:
 		h.locked(func() { h.discardAgentLocked(p) })
 		if l.keepFailure {
-			p.Pane, err = pane.Ended(err.Error(), options), nil
+			p.Pane, p.unstarted, p.content, err = pane.Ended(err.Error(), options), true, nil, nil
 		} else {
 			close(p.placed)
 		}
@@ -92,6 +91,24 @@ func (h *Host) start(c *caller, l launch) (*livePane, error) {
 		p.TypeAtPrompt(clave.Prefill(l.Typed), false)
 	}
 	return p, err
+}
+
+func (h *Host) fill(c *caller, l launch, p *livePane, options pane.Options) (*pane.Pane, error) {
+	if l.attach != nil {
+		return l.attach(p, options)
+	} else if l.Kind() != workspace.KindTerminal {
+		return h.startContent(c, l, p, options)
+	}
+	command, err := h.commandFor(c, l, p)
+	switch {
+	case err != nil:
+		return nil, err
+	case p.agent == nil:
+		return pane.Start(command, options)
+	case p.agent.session.Chat:
+		return h.startChat(l, p, command, options)
+	}
+	return h.startHosted(l, p, command, options)
 }
 
 // commandFor also names p's program, devshell and agent.

@@ -21,6 +21,10 @@ type livePane struct {
 	transient bool
 	program   string
 	startDir  string
+	// content is set where the pane shows something other than its terminal.
+	content content
+	// stop, if set, ends the command whose output the pane follows.
+	stop func() error
 	// repository is set when the pane started where there is a Nix devshell.
 	repository string
 	// placed is closed once the pane is in a tab, or never will be. A program can print, and
@@ -35,6 +39,8 @@ type livePane struct {
 	// dormant is set for an agent's pane that has not been started, and resumed for one that
 	// continues a conversation.
 	dormant, resumed bool
+	// unstarted is set for a pane that only shows why its program could not start.
+	unstarted bool
 
 	// The host's lock guards these once the pane is placed.
 	agent         *liveAgent

@@ -1,8 +1,6 @@
 package host
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"time"
@@ -48,6 +46,8 @@ func (p *livePane) takesMessagesLocked() error {
 	switch a := p.agent; {
 	case p.dormant:
 		return errors.New("that agent has not been resumed since Berth started; the person can open its tab")
+	case a == nil && p.content != nil:
+		return fmt.Errorf("that is a %s, and no agent", p.program)
 	case a == nil && p.Info().ExitCode == nil:
 		return errors.New("that is a plain terminal, and nothing is ever typed into one")
 	case a == nil || !a.running():
@@ -124,7 +124,7 @@ func (h *Host) deliver(p *livePane, a *liveAgent) {
 	h.locked(func() { e = a.inbox[0] })
 	for e != nil {
 		a.typing.Lock()
-		err := agents.Deliver(context.Background(), agentTerminal{p, a}, e.Message)
+		err := p.lineTo(a).deliver(e.Message)
 		a.typing.Unlock()
 		held, isHeld := errors.AsType[agents.NotNow](err)
 		h.locked(func() {
@@ -166,33 +166,6 @@ func (h *Host) reportLostLocked(e *envelope, to *livePane, cause error) {
 	}
 }
 
-// agentTerminal is a pane as agents.Deliver sees it.
-type agentTerminal struct {
-	pane  *livePane
-	agent *liveAgent
-}
-
-func (t agentTerminal) ownsTerminal() (owns bool) {
-	t.pane.host.locked(func() { owns = t.agent.running() && !t.pane.replacing })
-	return owns && t.pane.InFront(cmp.Or(t.agent.group, t.pane.PID()))
-}
-
-func (t agentTerminal) Snapshot() agents.Snapshot {
-	t.pane.observe()
-	now := t.pane.Look()
-	snapshot := agents.Snapshot{Agent: t.agent.Description, OwnsTerminal: t.ownsTerminal(), BracketedPaste: now.BracketedPaste, Frame: now.Frame, LastTyped: now.TypedAt}
-	t.pane.host.locked(func() { snapshot.State = t.agent.status.State })
-	return snapshot
-}
-
-func (t agentTerminal) Paste(text string) error {
-	return t.pane.Inject(func(terminal *term.Terminal) []byte { return terminal.EncodePaste(text) })
-}
-
-func (t agentTerminal) Key(key term.Key) error {
-	return t.pane.Inject(func(terminal *term.Terminal) []byte { return terminal.EncodeKey(key) })
-}
-
 // interruptGap keeps a second call from pressing the key twice, which means something else to agents.
 const interruptGap = 2 * time.Second
 
@@ -203,13 +176,12 @@ func (h *Host) interrupt(c *caller, target protocol.Target) (result protocol.Int
 		return result, err
 	}
 	at.pane.observe()
-	var t agentTerminal
+	var a *liveAgent
 	err = h.look(func() error {
-		a := at.pane.agent
-		if a == nil || !a.running() || a.Interrupt == (term.Key{}) {
+		if a = at.pane.agent; a == nil || !a.running() || a.Interrupt == (term.Key{}) {
 			return errors.New("no agent that can be interrupted runs there")
 		}
-		t, result.SessionInfo = agentTerminal{at.pane, a}, h.sessionInfoLocked(at)
+		result.SessionInfo = h.sessionInfoLocked(at)
 		if result.Pressed = result.Pane.State == protocol.StateWorking && time.Since(at.pane.interruptedAt) > interruptGap; result.Pressed {
 			at.pane.interruptedAt = time.Now()
 		}
@@ -218,7 +190,7 @@ func (h *Host) interrupt(c *caller, target protocol.Target) (result protocol.Int
 	if err != nil || !result.Pressed {
 		return result, err
 	}
-	t.agent.typing.Lock()
-	defer t.agent.typing.Unlock()
-	return result, agents.Interrupt(c.ctx, t)
+	a.typing.Lock()
+	defer a.typing.Unlock()
+	return result, at.pane.lineTo(a).interrupt(c.ctx)
 }

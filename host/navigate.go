@@ -1,6 +1,7 @@
 package host
 
 import (
+	"slices"
 	"time"
 
 	"berth/protocol"
@@ -12,13 +13,30 @@ const typingPause = 2 * time.Second
 
 // showLocked brings a tab into view in the caller's window, or in the next to open.
 func (h *Host) showLocked(c *caller, in *workspace.Workspace, tab *workspace.Tab) {
-	if in.Solo {
-		return
+	if w := c.window; w != nil && w.inPanel() && tab.IsTerminal() && slices.Contains(h.state.TabsIn(w.workspace), tab) {
+		w.showInPanel(tab)
+	} else {
+		h.showInLocked(h.windowRecordLocked(c), in, tab)
 	}
-	if group := in.Group(tab.Group); group != nil {
-		group.Collapsed = false
+}
+
+func (h *Host) showInLocked(record *workspace.Window, in *workspace.Workspace, tab *workspace.Tab) {
+	w := h.windows[record.ID]
+	switch {
+	case in.Solo || (in.Aside() && w == nil):
+	case in.Assistant:
+		w.assistant, w.keyed = tab, tab
+	case in.Board != nil:
+		w.board, w.keyed = in, tab
+	default:
+		if w != nil {
+			w.board, w.keyed = nil, nil
+		}
+		if group := in.Group(tab.Group); group != nil {
+			group.Collapsed = false
+		}
+		h.state.Show(record, in, tab)
 	}
-	h.state.Show(h.windowRecordLocked(c), in, tab)
 }
 
 // whenNotTypingLocked changes the view at once for the person, and for an agent once no key of
@@ -45,9 +63,13 @@ func (h *Host) focus(c *caller, target protocol.Target) (opened protocol.Opened,
 		}
 		opened = at.opened()
 		h.whenNotTypingLocked(c, func() {
-			if at, open := h.placeOfLocked(opened.Pane); open {
-				at.tab.Focus(opened.Pane)
-				h.showLocked(c, at.workspace, at.tab)
+			if now, open := h.placeOfLocked(opened.Pane); open {
+				now.tab.Focus(opened.Pane)
+				if w := c.window; w != nil && !at.namesTab && now.tab == w.panel {
+					w.keyed = now.tab
+				} else {
+					h.showInLocked(h.windowRecordLocked(c), now.workspace, now.tab)
+				}
 			}
 			if w := h.windowOfLocked(c); w != nil && c.window == nil {
 				w.raise()
@@ -59,7 +81,10 @@ func (h *Host) focus(c *caller, target protocol.Target) (opened protocol.Opened,
 }
 
 func (h *Host) stepTabLocked(c *caller, step int) error {
-	if w := c.window; w.tab != nil {
+	if w := c.window; w.inPanel() {
+		tabs, _ := h.panelTabsLocked(w)
+		w.showInPanel(stepped(tabs, w.panel, step))
+	} else if w.tab != nil {
 		h.showLocked(c, w.workspace, stepped(h.state.TabsIn(w.workspace), w.tab, step))
 	}
 	return nil
@@ -78,7 +103,7 @@ func (h *Host) showTabNumberLocked(c *caller, number int) error {
 		number = len(tabs)
 	}
 	if number >= 1 && number <= len(tabs) {
-		h.showLocked(c, w.workspace, tabs[number-1])
+		h.showInLocked(w.record, w.workspace, tabs[number-1])
 	}
 	return nil
 }
@@ -88,7 +113,7 @@ func (h *Host) showLastTabLocked(c *caller, _ none) error {
 		if c.window.tab == nil || id != c.window.tab.ID {
 			at, err := h.findLocked(c, protocol.Target(id))
 			if err == nil {
-				h.showLocked(c, at.workspace, at.tab)
+				h.showInLocked(c.window.record, at.workspace, at.tab)
 			}
 			return err
 		}

@@ -72,21 +72,23 @@ func (h *Host) restoreTabs(c *caller) {
 			for _, w := range h.state.Shared() {
 				h.followLocked(c, w)
 			}
+			h.state.DropPassing()
 			for w, t := range h.state.Tabs() {
-				if !w.Solo {
+				if !w.Solo && w.Board == nil {
 					launches = append(launches, relaunches(w, t)...)
 				}
 			}
 		})
 		_ = h.place(h.startAgain(c, launches), func() error { return nil }) // It fails only while quitting.
 		h.keepRepoTerminals(c)
+		h.restoreBoards(c)
 	})
 }
 
 // relaunches leaves agents dormant, so that a restart does not start them all at once.
 func relaunches(w *workspace.Workspace, t *workspace.Tab) (launches []launch) {
 	for _, record := range t.Panes {
-		l := launch{Program: protocol.Program{Shell: record.Shell}, id: record.ID, dir: record.Dir, in: *w, keepFailure: true}
+		l := launch{Program: protocol.Program{Shell: record.Shell, Content: record.Content}, id: record.ID, dir: record.Dir, in: *w, keepFailure: true}
 		if l.dormant = record.Agent != nil; l.dormant {
 			l.Agent = &protocol.AgentSpec{Session: *record.Agent, Resume: true}
 		} else {

@@ -103,9 +103,9 @@ func (h *Host) raiseLocked(pane workspace.PaneID) error {
 		record = h.spareRecordLocked()
 		h.launchWindowLocked(record.ID, h.lastLaunch, 0)
 	}
-	if in, tab := h.state.TabHolding(pane); tab != nil && !in.Solo {
+	if in, tab := h.state.TabHolding(pane); tab != nil {
 		tab.Focus(pane)
-		h.state.Show(record, in, tab)
+		h.showInLocked(record, in, tab)
 	}
 	return nil
 }

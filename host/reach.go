@@ -1,6 +1,7 @@
 package host
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -115,6 +116,8 @@ func (h *Host) judgeProgramLocked(c *caller, program *protocol.Program, dir stri
 		return "", err
 	}
 	switch {
+	case program.Content != workspace.Content{}:
+		return "", errors.New("an agent shows pages and files with clave_open_file, the side panel and the view tools")
 	case program.Agent != nil:
 		session, agent, err := h.catalog().Resolve(program.Agent.Session)
 		if err != nil {

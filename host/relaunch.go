@@ -71,8 +71,7 @@ func leaving(why departure) handler[none, none] {
 func (h *Host) detachLocked(w *window) {
 	delete(h.windows, w.record.ID)
 	for _, v := range w.viewers {
-		v.Close()
-		v.of.SetFocused(false)
+		v.closeLocked()
 	}
 	clear(w.viewers)
 	if h.stopping {

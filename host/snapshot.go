@@ -36,11 +36,15 @@ func (h *Host) currentPanes() (panes []*livePane) {
 // snapshotLocked shows a window only what it can have in view, and other callers everything.
 func (h *Host) snapshotLocked(c *caller) protocol.Snapshot {
 	snapshot := protocol.Snapshot{Workspaces: []protocol.WorkspaceInfo{}, Windows: []protocol.WindowInfo{}}
-	workspaces := h.state.Workspaces
+	workspaces := slices.DeleteFunc(slices.Clone(h.state.Workspaces), (*workspace.Workspace).Aside)
 	if c.window != nil && c.window.solo != nil {
 		workspaces = []*workspace.Workspace{c.window.workspace}
 	} else if c.window != nil {
 		workspaces, snapshot.Prompts = h.state.Shared(), h.promptsLocked()
+		snapshot.Boards = h.boardsInfoLocked(c)
+		if tab := c.window.assistant; tab != nil {
+			snapshot.Assistant = new(h.tabInfoLocked(c, tab))
+		}
 	}
 	for _, w := range workspaces {
 		snapshot.Workspaces = append(snapshot.Workspaces, h.workspaceInfoLocked(c, w))
@@ -48,12 +52,19 @@ func (h *Host) snapshotLocked(c *caller) protocol.Snapshot {
 	for _, id := range slices.Sorted(maps.Keys(h.windows)) {
 		w := h.windows[id]
 		info := protocol.WindowInfo{ID: id, PID: w.launch.pid, Workspace: w.record.Workspace, Focused: w.focused, Mine: w == h.windowOfLocked(c)}
-		if w.tab != nil {
-			info.Tab = w.tab.ID
+		if info.Tab, info.Panel, info.Keyed = idOf(w.tab), idOf(w.panel), idOf(w.keyedTab()); w.board != nil {
+			info.Board = w.board.ID
 		}
 		snapshot.Windows = append(snapshot.Windows, info)
 	}
 	return snapshot
+}
+
+func idOf(tab *workspace.Tab) workspace.TabID {
+	if tab == nil {
+		return ""
+	}
+	return tab.ID
 }
 
 func (h *Host) workspaceInfoLocked(c *caller, w *workspace.Workspace) protocol.WorkspaceInfo {
@@ -63,7 +74,7 @@ func (h *Host) workspaceInfoLocked(c *caller, w *workspace.Workspace) protocol.W
 		tabs = h.state.TabsIn(w)
 	}
 	for i, t := range tabs {
-		tab := h.tabInfoLocked(t)
+		tab := h.tabInfoLocked(c, t)
 		tab.Repo = w.RepoOnly || i < len(tabs)-len(w.Tabs)
 		info.Tabs = append(info.Tabs, tab)
 	}
@@ -98,23 +109,41 @@ func (h *Host) groupInfoLocked(w *workspace.Workspace, group *workspace.Group) p
 	return info
 }
 
-func (h *Host) tabInfoLocked(t *workspace.Tab) protocol.TabInfo {
+func (h *Host) tabInfoLocked(c *caller, t *workspace.Tab) protocol.TabInfo {
 	info := protocol.TabInfo{
 		ID: t.ID, Name: h.tabNameLocked(t), Renamed: t.Name != "", Layout: t.Layout.Clone(), Focused: t.Focused(), Zoomed: t.Zoomed,
-		Main: t.Main, Group: t.Group, Terminal: t.Terminal,
+		Main: t.Main, Group: t.Group, Terminal: t.Terminal, IsTerminal: t.IsTerminal(),
+		View: h.viewInfoLocked(t), SidePanel: h.sidePanelInfoLocked(t),
 	}
 	for _, p := range h.panesOfLocked(t) {
-		info.Panes = append(info.Panes, h.paneInfoLocked(p))
+		pane := h.paneInfoLocked(p)
+		if c.window != nil && p.content != nil {
+			if p.content.describeLocked(&pane, true); t.Name == "" && p == h.namingPaneLocked(t) {
+				info.Name = cmp.Or(pane.Title, info.Name)
+			}
+		}
+		info.Panes = append(info.Panes, pane)
 	}
 	return info
 }
 
+// namingPaneLocked returns the focused pane, unless that is a page or document beside the tab's own.
+func (h *Host) namingPaneLocked(t *workspace.Tab) *livePane {
+	if t.Panes[0].Content != (workspace.Content{}) && t.Pane(t.Main) != nil {
+		return h.panes[t.Main]
+	}
+	return h.panes[t.Focused()]
+}
+
 func (h *Host) tabNameLocked(t *workspace.Tab) string {
-	focused := h.panes[t.Focused()]
+	focused := h.namingPaneLocked(t)
 	if t.Name != "" || focused == nil {
 		return t.Name
 	}
 	title := focused.Info().Title
+	if focused.content != nil {
+		title = focused.content.nameLocked()
+	}
 	if a := focused.agent; a != nil {
 		// Agents lead with a spinner, which the tab's own mark stands for.
 		return cmp.Or(strings.TrimLeftFunc(title, func(r rune) bool { return unicode.IsSymbol(r) || unicode.IsSpace(r) }), a.Title)
@@ -145,8 +174,15 @@ func (h *Host) paneInfoLocked(p *livePane) protocol.PaneInfo {
 		ExitCode:  now.ExitCode,
 		Failed:    now.LastCommandFailed,
 		Attention: p.attention,
+		Unstarted: p.unstarted,
+		Stoppable: p.stop != nil && now.ExitCode == nil,
 	}
-	if !p.isShell && now.ExitCode == nil {
+	if p.content != nil {
+		if record := h.recordLocked(p.id); record != nil {
+			info.Kind = record.Kind()
+		}
+		p.content.describeLocked(&info, false)
+	} else if !p.isShell && now.ExitCode == nil {
 		info.Command = cmp.Or(info.Command, p.program)
 	}
 	if now.Progress.State != term.ProgressNone {

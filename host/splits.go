@@ -6,10 +6,14 @@ import (
 	"fmt"
 
 	"berth/protocol"
+	"berth/term"
 	"berth/workspace"
 )
 
-var errSolo = errors.New("a `berth -e` window holds only its own command")
+var (
+	errSolo  = errors.New("a `berth -e` window holds only its own command")
+	errAside = errors.New("a board's panes and the assistant are not tabs that can be split or moved")
+)
 
 func (h *Host) split(c *caller, args protocol.SplitArgs) (opened protocol.Opened, _ error) {
 	if args.Axis != workspace.SideBySide && args.Axis != workspace.Stacked {
@@ -24,6 +28,8 @@ func (h *Host) split(c *caller, args protocol.SplitArgs) (opened protocol.Opened
 		case err != nil:
 		case at.workspace.Solo:
 			err = errSolo
+		case at.workspace.Aside():
+			err = errAside
 		case len(at.tab.Panes) >= workspace.MaxPanes:
 			err = workspace.ErrTabFull
 		default:
@@ -36,7 +42,9 @@ func (h *Host) split(c *caller, args protocol.SplitArgs) (opened protocol.Opened
 	at.pane.Refresh()
 	neighbour := at.pane.Info()
 	l.dir, l.size = cmp.Or(args.Dir, firstDir(neighbour.WorkDir, l.in.Dir)), neighbour.Size
-	if c.window != nil {
+	if at.pane.content != nil {
+		l.size = term.Size{}
+	} else if c.window != nil {
 		// Near the size it is about to get, so the first prompt needs little rewrapping.
 		if args.Axis == workspace.SideBySide {
 			l.size.Cols /= 2

@@ -1,12 +1,13 @@
 package host
 
 import (
+	"maps"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
 	"berth/protocol"
-	"berth/workspace"
 )
 
 // titleInterval limits the snapshots that spinning titles and other such changes cause.
@@ -93,7 +94,7 @@ func (h *Host) stream(c *caller, w *window) {
 func (h *Host) takeUpdate(c *caller, w *window) *protocol.Update {
 	var update protocol.Update
 	var wanted bool
-	viewers := map[workspace.PaneID]*viewer{}
+	var viewers []*viewer
 	h.locked(func() {
 		var snapshotStale bool
 		w.mu.Lock()
@@ -105,18 +106,13 @@ func (h *Host) takeUpdate(c *caller, w *window) *protocol.Update {
 		if snapshotStale {
 			update.Snapshot = new(h.snapshotLocked(c))
 		}
-		for id, v := range w.viewers {
-			viewers[id] = v
-		}
+		viewers = slices.Collect(maps.Values(w.viewers))
 	})
 	if !wanted {
 		return nil
 	}
-	for id, v := range viewers {
-		if frame, changed := v.Frame(); changed {
-			update.Frames = append(update.Frames, protocol.PaneFrame{Pane: id, Frame: frame})
-			update.Flooding = v.Flooding() || update.Flooding
-		}
+	for _, v := range viewers {
+		v.next(&update)
 	}
 	if reflect.ValueOf(update).IsZero() {
 		w.mu.Lock()

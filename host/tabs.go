@@ -50,7 +50,12 @@ func (h *Host) openTab(c *caller, args protocol.OpenTabArgs) (protocol.Opened, e
 }
 
 // openTabAs is openTab with a last say on the tab, under the lock, before it is placed.
-func (h *Host) openTabAs(c *caller, args protocol.OpenTabArgs, finishLocked func(*workspace.Tab) error) (opened protocol.Opened, _ error) {
+func (h *Host) openTabAs(c *caller, args protocol.OpenTabArgs, finishLocked func(*workspace.Tab) error) (protocol.Opened, error) {
+	return h.openTabFrom(c, launch{}, args, finishLocked)
+}
+
+// openTabFrom is openTabAs with a launch that args complete.
+func (h *Host) openTabFrom(c *caller, l launch, args protocol.OpenTabArgs, finishLocked func(*workspace.Tab) error) (opened protocol.Opened, _ error) {
 	name, err := cleanName(args.Name)
 	if err == nil && args.Size != (term.Size{}) {
 		err = checkSize(args.Size)
@@ -74,7 +79,7 @@ func (h *Host) openTabAs(c *caller, args protocol.OpenTabArgs, finishLocked func
 		}
 	}
 
-	l := launch{Program: args.Program, id: workspace.NewPaneID(), size: args.Size}
+	l.Program, l.id, l.size = args.Program, workspace.NewPaneID(), args.Size
 	tab := workspace.NewTab(name, workspace.Pane{ID: l.id})
 	l.session = protocol.Target(tab.ID)
 	var in *workspace.Workspace
@@ -198,6 +203,8 @@ func (h *Host) moveTabLocked(c *caller, args protocol.MoveTabArgs) (moved protoc
 		return moved, err
 	case at.workspace.Solo:
 		return moved, errSolo
+	case at.workspace.Aside():
+		return moved, errAside
 	case at.workspace.RepoOnly:
 		return moved, errors.New("the Repo terminal stays first in every workspace of its repository")
 	}
@@ -226,7 +233,7 @@ func (h *Host) slotLocked(c *caller, at place, args protocol.MoveTabArgs) (to *w
 	}
 	if args.To != "" {
 		beside, err := h.findLocked(c, protocol.Target(args.To))
-		if err != nil || beside.workspace.Solo || beside.workspace.RepoOnly {
+		if err != nil || !beside.workspace.IsShared() {
 			return at.workspace, "", 0, err
 		}
 		for _, tab := range beside.workspace.Tabs[:slices.Index(beside.workspace.Tabs, beside.tab)] {

@@ -78,8 +78,8 @@ func (h *Host) placeOfLocked(id workspace.PaneID) (place, bool) {
 func (h *Host) findLocked(c *caller, target protocol.Target) (place, error) {
 	pane, missing := workspace.PaneID(target), error(nil)
 	switch {
-	case target == "" && c.window != nil && c.window.tab != nil:
-		target = protocol.Target(c.window.tab.ID)
+	case target == "" && c.window != nil && c.window.keyedTab() != nil:
+		target = protocol.Target(c.window.keyedTab().ID)
 	case target == "":
 		pane, missing = c.ownPane(), errors.New("there is no tab to act on")
 	case target == protocol.Mine:
@@ -104,7 +104,7 @@ func (h *Host) findLocked(c *caller, target protocol.Target) (place, error) {
 		if (c.self != nil || c.addressesAgents) && tab.Pane(tab.Main) != nil {
 			stands = tab.Main
 		}
-		if p := h.panes[stands]; p != nil {
+		if p := h.panes[stands]; p != nil && (!in.Aside() || tab.ID == workspace.TabID(target)) {
 			tabs = append(tabs, place{workspace: in, tab: tab, pane: p, namesTab: true})
 		}
 	}
@@ -119,7 +119,7 @@ func (h *Host) findLocked(c *caller, target protocol.Target) (place, error) {
 
 // ownWorkspaceLocked returns the workspace that a caller is in, or else has in view; it may be nil.
 func (h *Host) ownWorkspaceLocked(c *caller) *workspace.Workspace {
-	if in, _ := h.state.TabHolding(c.ownPane()); in != nil && !in.Solo && !in.RepoOnly {
+	if in, _ := h.state.TabHolding(c.ownPane()); in != nil && in.IsShared() {
 		return in
 	}
 	return h.activeWorkspaceLocked(c)

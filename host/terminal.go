@@ -11,6 +11,9 @@ func (h *Host) send(c *caller, args protocol.SendArgs) (none, error) {
 	if err != nil {
 		return none{}, err
 	}
+	if at.pane.content != nil {
+		return none{}, fmt.Errorf("cannot type into %s: it is not a terminal", args.Target)
+	}
 	if err := at.pane.Send(args.Text, args.Enter); err != nil {
 		return none{}, fmt.Errorf("cannot type into %s: %w", args.Target, err)
 	}

@@ -14,8 +14,8 @@ func inView[T any](work func(*Host, *window, *viewer, T) error) handler[protocol
 		w := c.window
 		var v *viewer
 		h.locked(func() {
-			if args.Pane == "" && w.tab != nil {
-				args.Pane = w.tab.Focused()
+			if tab := w.keyedTab(); args.Pane == "" && tab != nil {
+				args.Pane = tab.Focused()
 			}
 			v = w.viewers[args.Pane]
 		})
@@ -28,12 +28,21 @@ func inView[T any](work func(*Host, *window, *viewer, T) error) handler[protocol
 
 func (h *Host) key(c *caller, key term.Key) (none, error) {
 	return inView(func(h *Host, w *window, v *viewer, key term.Key) error {
-		h.locked(func() {
-			h.state.UseWindow(w.record)
-			w.typedAt = time.Now()
-		})
+		h.noteTyping(w)
 		return v.Key(key)
 	})(h, c, protocol.For[term.Key]{Value: key})
+}
+
+func (h *Host) noteTyping(w *window) {
+	h.locked(func() {
+		h.state.UseWindow(w.record)
+		w.typedAt = time.Now()
+	})
+}
+
+func (h *Host) typing(c *caller, _ none) (none, error) {
+	h.noteTyping(c.window)
+	return none{}, nil
 }
 
 func paste(_ *Host, _ *window, v *viewer, text string) error { return v.Paste(text) }

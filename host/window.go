@@ -23,19 +23,19 @@ type window struct {
 	// workspace and tab are in view; either may be nil.
 	workspace *workspace.Workspace
 	tab       *workspace.Tab
-	viewers   map[workspace.PaneID]*viewer
-	focused   bool
+	// panel and assistant are drawn beside tab, and board over it. Any may be nil.
+	panel, assistant *workspace.Tab
+	board            *workspace.Workspace
+	// keyed is the one of their tabs that has the keyboard, if any.
+	keyed   *workspace.Tab
+	viewers map[workspace.PaneID]*viewer
+	focused bool
 	// wholeTab is the grid of a pane that fills the window.
 	wholeTab term.Size
 	// fits holds the grid that the window last had for each pane in view.
 	fits      map[workspace.PaneID]term.Size
 	typedAt   time.Time
 	departure departure
-}
-
-type viewer struct {
-	*pane.Viewer
-	of *livePane
 }
 
 func (h *Host) attach(c *caller, args protocol.AttachArgs) (attached protocol.Attached, err error) {
@@ -137,57 +137,6 @@ func (h *Host) admitLocked(c *caller, w *window, record *workspace.Window) {
 	h.unreported = nil
 }
 
-// settleWindowsLocked makes each window view exactly the panes that the state says it shows.
-func (h *Host) settleWindowsLocked() {
-	for _, w := range h.windows {
-		w.workspace, w.tab = h.state.Settle(w.record)
-		var shown []workspace.PaneID
-		if w.tab != nil {
-			shown = w.tab.Shown()
-		}
-		for id, v := range w.viewers {
-			if !slices.Contains(shown, id) || v.of != h.panes[id] {
-				v.Close()
-				v.of.SetFocused(false)
-				delete(w.viewers, id)
-				h.leftViewLocked(v.of)
-			}
-			if !slices.Contains(shown, id) {
-				delete(w.fits, id)
-			}
-		}
-		for _, id := range shown {
-			if p := h.panes[id]; p != nil && w.viewers[id] == nil {
-				w.viewers[id] = &viewer{Viewer: p.NewViewer(w.wake), of: p}
-				if size, known := w.fits[id]; known { // A resumed agent takes the place of its old pane.
-					w.viewers[id].Fit(size)
-				}
-				if p.dormant {
-					h.wakeLocked(w, p)
-				}
-			}
-		}
-		w.snapshotChanged()
-	}
-	for _, w := range h.windows {
-		for _, v := range w.viewers {
-			v.of.SetFocused(h.hasKeyboardLocked(v.of))
-			if w.focused {
-				v.of.seenLocked()
-			}
-		}
-	}
-}
-
-func (h *Host) hasKeyboardLocked(p *livePane) bool {
-	for _, w := range h.windows {
-		if w.focused && w.tab != nil && w.tab.Focused() == p.id {
-			return true
-		}
-	}
-	return false
-}
-
 // windowsByUseLocked returns the open windows, the last used first.
 func (h *Host) windowsByUseLocked() (windows []*window) {
 	for _, record := range h.state.Windows {
@@ -237,22 +186,6 @@ func (h *Host) spareRecordLocked() *workspace.Window {
 		}
 	}
 	return h.state.AddWindow()
-}
-
-func (h *Host) shownLocked(tab *workspace.Tab) bool {
-	return slices.ContainsFunc(h.windowsByUseLocked(), func(w *window) bool { return w.tab == tab })
-}
-
-// leftViewLocked closes a toolbar's passing terminal that nobody looks at and nothing runs in.
-func (h *Host) leftViewLocked(p *livePane) {
-	at, open := h.placeOfLocked(p.id)
-	if !open || at.tab.Terminal == "" || h.shownLocked(at.tab) {
-		return
-	}
-	ref := protocol.TerminalRef{Group: at.tab.Group, Terminal: at.tab.Terminal}
-	if _, _, saved, err := h.terminalLocked(ref); err == nil && saved.Passing {
-		go h.closeIfIdle(ref) //nolint:errcheck // It fails only while quitting.
-	}
 }
 
 func (h *Host) snapshotsChangedSoonLocked() {

@@ -13,7 +13,7 @@ import (
 )
 
 func (h *Host) sharedWorkspaceLocked(id workspace.ID) (*workspace.Workspace, error) {
-	if w := h.state.Workspace(id); w != nil && !w.Solo && !w.RepoOnly {
+	if w := h.state.Workspace(id); w != nil && w.IsShared() {
 		return w, nil
 	}
 	return nil, fmt.Errorf("there is no workspace %q", id)
@@ -92,6 +92,9 @@ func (h *Host) showWorkspace(c *caller, target protocol.WorkspaceTarget) (shown 
 func (h *Host) showWorkspaceLocked(c *caller, in *workspace.Workspace) error {
 	if c.window != nil && c.window.solo != nil {
 		return errSolo
+	}
+	if w := h.windowOfLocked(c); w != nil {
+		w.board, w.keyed = nil, nil
 	}
 	h.windowRecordLocked(c).Workspace = in.ID
 	return nil

@@ -1,5 +1,7 @@
 package mcp
 
+import "slices"
+
 const instructions = `You run in a tab of Berth, a terminal for several coding agents. These tools drive its window.
 - Name a tab by its session id or name; "mine" is yours and "parent" is the tab that opened you.
 - To delegate: clave_open_session with a prompt, clave_wait, then clave_read_session. Tell a helper to report with clave_send_to_session to "parent".
@@ -8,7 +10,9 @@ const instructions = `You run in a tab of Berth, a terminal for several coding a
 - For a key or password use clave_request_secret; the value never enters the conversation.
 - Nothing is ever typed into a plain shell. To run a command where the person can see it, open a terminal session with a command.`
 
-var tools = []tool{
+var tools = slices.Concat(tabTools, viewTools, documentTools)
+
+var tabTools = []tool{
 	define("clave_list", "List the open windows, workspaces, tabs (sessions), groups and templates.", list),
 	define("clave_open_session", "Open a tab in the background with an agent or a terminal. You become its parent.", openSession),
 	define("clave_split_pane", "Add a pane with an agent or a terminal to a tab, up to six. You become its parent.", splitPane),

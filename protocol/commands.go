@@ -106,8 +106,9 @@ type Placement struct {
 	Window    workspace.WindowID `json:"window,omitzero"`
 }
 
-// Program is what a new pane runs: Command, or Agent, or else a shell.
+// Program is what a new pane holds: Content, Command, Agent, or else a shell.
 type Program struct {
+	workspace.Content
 	Command Words      `json:"command,omitempty"`
 	Agent   *AgentSpec `json:"agent,omitempty"`
 	// Shell is one of the names that Shells returns.

@@ -12,6 +12,9 @@ type Snapshot struct {
 	Windows    []WindowInfo    `json:"windows"`
 	// Prompts are the cards and offers that wait for the person, oldest first.
 	Prompts []Prompt `json:"prompts,omitempty"`
+	// Boards is for windows, and so is Assistant, while the window shows it.
+	Boards    []BoardInfo `json:"boards,omitempty"`
+	Assistant *TabInfo    `json:"assistant,omitempty"`
 }
 
 // WindowInfo is an open window and what it has in view.
@@ -20,7 +23,12 @@ type WindowInfo struct {
 	PID       int                `json:"pid"`
 	Workspace workspace.ID       `json:"workspace,omitempty"`
 	Tab       workspace.TabID    `json:"tab,omitempty"`
-	Focused   bool               `json:"focused,omitzero"`
+	// Panel is the tab in the terminal panel, and Board the board that covers both.
+	Panel workspace.TabID `json:"panel,omitempty"`
+	Board workspace.ID    `json:"board,omitempty"`
+	// Keyed is the tab that has the keyboard: Tab, Panel, the assistant's, one of Board's, or none.
+	Keyed   workspace.TabID `json:"keyed,omitempty"`
+	Focused bool            `json:"focused,omitzero"`
 	// Mine marks the window that the caller's new tabs belong in.
 	Mine bool `json:"mine,omitzero"`
 }
@@ -99,6 +107,10 @@ type TabInfo struct {
 	Group    workspace.GroupID    `json:"group,omitempty"`
 	Terminal workspace.TerminalID `json:"terminal,omitempty"`
 	Repo     bool                 `json:"repo,omitzero"`
+	// IsTerminal is set for a tab that the terminal panel can show.
+	IsTerminal bool           `json:"is_terminal,omitzero"`
+	View       *ViewInfo      `json:"view,omitempty"`
+	SidePanel  *SidePanelInfo `json:"side_panel,omitempty"`
 }
 
 // PaneState is StateExited, an agent's state, or what another program last reported through OSC 7501.
@@ -130,6 +142,8 @@ type PaneInfo struct {
 	State   PaneState `json:"state,omitempty"`
 	// ExitCode is set once the pane's program has exited.
 	ExitCode *int `json:"exit_code,omitempty"`
+	// Unstarted is set when the program could not start; the pane shows why.
+	Unstarted bool `json:"unstarted,omitzero"`
 	// Failed is set when the shell says, through OSC 133, that its last command failed.
 	Failed bool `json:"failed,omitzero"`
 	// Progress is a percentage that the program reported.
@@ -138,6 +152,12 @@ type PaneInfo struct {
 	Attention bool       `json:"attention,omitzero"`
 	Devshell  Devshell   `json:"devshell,omitzero"`
 	Agent     *AgentInfo `json:"agent,omitempty"`
+	// Stoppable is set while a read-only pane follows a command that StopCommand can end.
+	Stoppable bool `json:"stoppable,omitzero"`
+
+	Kind workspace.Kind `json:"kind,omitempty"`
+	Page *PageInfo      `json:"page,omitempty"`
+	File *FileInfo      `json:"file,omitempty"`
 }
 
 // Devshell is the Nix devshell of the repository that a pane started in.
@@ -148,19 +168,33 @@ type Devshell struct {
 
 // InView returns what a window shows. Either may be nil.
 func (s *Snapshot) InView(window workspace.WindowID) (*WorkspaceInfo, *TabInfo) {
-	for _, w := range s.Windows {
-		for i := range s.Workspaces {
-			if shown := &s.Workspaces[i]; w.ID == window && shown.ID == w.Workspace {
-				for j := range shown.Tabs {
-					if shown.Tabs[j].ID == w.Tab {
-						return shown, &shown.Tabs[j]
-					}
-				}
-				return shown, nil
-			}
+	w := s.Window(window)
+	for i := range s.Workspaces {
+		if shown := &s.Workspaces[i]; shown.ID == w.Workspace {
+			return shown, shown.Tab(w.Tab)
 		}
 	}
 	return nil, nil
+}
+
+// Window returns the window with this id, or the zero WindowInfo.
+func (s *Snapshot) Window(id workspace.WindowID) WindowInfo {
+	for _, w := range s.Windows {
+		if w.ID == id {
+			return w
+		}
+	}
+	return WindowInfo{}
+}
+
+// Tab returns w's tab with this id, or nil.
+func (w *WorkspaceInfo) Tab(id workspace.TabID) *TabInfo {
+	for i := range w.Tabs {
+		if w.Tabs[i].ID == id {
+			return &w.Tabs[i]
+		}
+	}
+	return nil
 }
 
 // Pane returns t's pane with this id, or the zero PaneInfo.

@@ -23,7 +23,15 @@ var (
 	EditFile     = Command[EditFileArgs, None]{"window.edit_file"}
 	CloseWindow  = Command[None, None]{"window.close"}
 	ReloadWindow = Command[None, None]{"window.reload"}
+	// TogglePanel shows or hides the workspace's terminals under an agent's tab.
+	TogglePanel = Command[None, None]{"window.toggle_panel"}
+	// ShowInPanel puts a tab in the terminal panel, or with no id a new shell.
+	ShowInPanel = Command[workspace.TabID, None]{"window.show_in_panel"}
+	// StopCommand ends the command that a read-only pane follows.
+	StopCommand = Command[Target, None]{"pane.stop"}
 
+	// Typing says that the person is typing in something other than a terminal.
+	Typing     = Command[None, None]{"view.typing"}
 	Key        = Command[term.Key, None]{"view.key"}
 	Paste      = Command[For[string], None]{"view.paste"}
 	Fit        = Command[For[term.Size], None]{"view.fit"}
@@ -115,8 +123,13 @@ type Update struct {
 	Exit *int `json:"exit,omitempty"`
 }
 
-// PaneFrame is a frame of one pane in view.
+// PaneFrame is a frame of one pane in view: of its terminal, or of its content.
 type PaneFrame struct {
-	Pane  workspace.PaneID `json:"pane"`
-	Frame term.Frame       `json:"frame"`
+	Pane     workspace.PaneID `json:"pane"`
+	Frame    term.Frame       `json:"frame,omitzero"`
+	Page     *PageFrame       `json:"page,omitempty"`
+	File     *FileFrame       `json:"file,omitempty"`
+	Document *DocumentFrame   `json:"document,omitempty"`
+	Chat     *ChatFrame       `json:"chat,omitempty"`
+	Pad      *PadFrame        `json:"pad,omitempty"`
 }

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"maps"
 	"runtime"
 
 	"berth/config"
@@ -19,7 +20,9 @@ const (
 	// withHost needs a full window that is attached.
 	withHost reach = iota
 	withTab
-	// withTerminal and always also hold in a `berth -e` window.
+	// withPane, withTerminal and always also hold in a `berth -e` window.
+	withPane
+	// withTerminal leaves the action to the content of a pane that is not a terminal.
 	withTerminal
 	always
 )
@@ -36,23 +39,34 @@ type action struct {
 	yields func(term.Key) bool
 }
 
-func (w *window) offered(name keys.Action) bool {
+// doing returns what an action does now, or nil if it makes no sense.
+func (w *window) doing(name keys.Action) func() {
 	a, known := w.actions[name]
+	pane := w.focused()
+	var possible bool
 	switch {
-	case !known:
-		return false
 	case a.reach == always:
-		return true
-	case a.reach == withTerminal:
-		return w.attached && w.tab != nil && w.changes == nil
+		possible = true
+	case !w.attached:
+	case (!known || a.reach == withTerminal) && pane != nil && pane.Content() != nil:
+		return pane.Content().Action(name)
+	case a.reach == withPane || a.reach == withTerminal:
+		possible = pane != nil
+	default:
+		possible = !w.solo() && (a.reach == withHost || (w.tab != nil && w.changes == nil && !w.boards.up()))
 	}
-	return w.attached && !w.solo() && (a.reach == withHost || (w.tab != nil && w.changes == nil))
+	if !possible {
+		return nil
+	}
+	return a.run
 }
+
+func (w *window) offered(name keys.Action) bool { return w.doing(name) != nil }
 
 // Do runs an action, if it makes sense now.
 func (w *window) Do(name keys.Action) {
-	if w.offered(name) {
-		w.actions[name].run()
+	if run := w.doing(name); run != nil {
+		run()
 	}
 }
 
@@ -63,8 +77,8 @@ func posting[Args, Result any](w *window, command protocol.Command[Args, Result]
 
 func (w *window) newActions() map[keys.Action]action {
 	var none protocol.None
-	onPane := func(act func(*panes.Pane)) func() { return func() { act(w.area.Focused()) } }
-	fullScreen := func(term.Key) bool { return w.area.Focused().Frame().FullScreen }
+	onPane := func(act func(*panes.Pane)) func() { return func() { act(w.focused()) } }
+	fullScreen := func(term.Key) bool { return w.focused().Frame().FullScreen }
 	split := func(axis workspace.Axis) action {
 		return action{run: posting(w, protocol.Split, protocol.SplitArgs{Axis: axis, Focus: true})}
 	}
@@ -90,7 +104,7 @@ func (w *window) newActions() map[keys.Action]action {
 	actions := map[keys.Action]action{
 		keys.NewTab:       {run: posting(w, protocol.OpenTab, protocol.OpenTabArgs{Focus: true})},
 		keys.CloseTab:     {reach: withTab, run: func() { w.CloseTab("") }},
-		keys.RenameTab:    {reach: withTab, run: func() { w.RenameTab(*w.tab) }},
+		keys.RenameTab:    {reach: withTab, run: func() { w.RenameTab(w.keyedArea().Tab()) }},
 		keys.NextTab:      {repeats: true, run: posting(w, protocol.StepTab, 1)},
 		keys.PreviousTab:  {repeats: true, run: posting(w, protocol.StepTab, -1)},
 		keys.LastUsedTab:  {run: posting(w, protocol.ShowLastTab, none)},
@@ -100,7 +114,7 @@ func (w *window) newActions() map[keys.Action]action {
 
 		keys.SplitRight:    split(workspace.SideBySide),
 		keys.SplitDown:     split(workspace.Stacked),
-		keys.ClosePane:     {reach: withTerminal, run: func() { w.ClosePane("") }},
+		keys.ClosePane:     {reach: withPane, run: func() { w.ClosePane("") }},
 		keys.ZoomPane:      {reach: withTab, run: posting(w, protocol.Zoom, "")},
 		keys.EqualizePanes: {reach: withTab, run: posting(w, protocol.Equalize, "")},
 		keys.FocusLeft:     focus(workspace.Left),
@@ -111,7 +125,7 @@ func (w *window) newActions() map[keys.Action]action {
 
 		keys.Copy: {
 			reach: withTerminal, editsText: true, run: posting(w, protocol.Copy, protocol.For[protocol.CopyTo]{Value: protocol.ToClipboard}),
-			yields: func(term.Key) bool { return !w.area.Focused().Frame().Selected },
+			yields: func(term.Key) bool { return !w.focused().Frame().Selected },
 		},
 		keys.Paste:     {reach: withTerminal, editsText: true, run: w.paste},
 		keys.SelectAll: {reach: withTerminal, editsText: true, run: posting(w, protocol.SelectAll, protocol.For[protocol.None]{})},
@@ -169,10 +183,16 @@ func (w *window) newActions() map[keys.Action]action {
 		keys.AgentLog:      {run: w.showAgentLog},
 		keys.Recover:       {run: w.recoverTabs},
 
+		keys.TerminalPanel: {reach: withTab, run: posting(w, protocol.TogglePanel, none)},
+		keys.Assistant:     {run: posting(w, protocol.ToggleAssistant, none)},
+
 		keys.NewWindow:    {run: posting(w, protocol.OpenWindow, "")},
 		keys.CloseWindow:  {reach: always, run: func() { go w.close() }},
 		keys.ReloadWindow: {run: func() { link.Ask(w.link, protocol.ReloadWindow, none, func(protocol.None) { w.quit(0) }) }},
 		keys.Quit:         {run: w.quitEverything},
+	}
+	for _, more := range []map[keys.Action]action{w.chatActions(), w.webActions(), w.documentActions(), w.boardActions(), w.remoteActions()} {
+		maps.Copy(actions, more)
 	}
 	for _, name := range keys.Actions() {
 		if number, isTab := keys.TabNumber(name); isTab {

@@ -23,7 +23,7 @@ func (w *window) paste() {
 	switch text := w.app.Clipboard().Content(); {
 	case text != "":
 		w.pasteInto("", text)
-	case w.area.Focused().Info().Command != "" || runtime.GOOS == "windows":
+	case w.focused().Info().Command != "" || runtime.GOOS == "windows":
 		// It may hold an image, which agents fetch themselves on Ctrl+V.
 		protocol.Key.Post(w.Client(), term.Key{Code: 'v', Mods: term.Ctrl})
 	default:
@@ -51,8 +51,16 @@ func (w *window) dropped(at fyne.Position, uris []fyne.URI) {
 		w.openLayout(filepath.FromSlash(uris[0].Path()))
 		return
 	}
-	pane := w.area.At(at)
+	pane := w.paneAt(at)
 	if pane == nil || w.changes != nil {
+		return
+	}
+	if content := pane.Content(); content != nil {
+		var paths []string
+		for _, uri := range uris {
+			paths = append(paths, filepath.FromSlash(uri.Path()))
+		}
+		content.Dropped(paths)
 		return
 	}
 	var typed strings.Builder

@@ -59,7 +59,9 @@ func (w *window) useSettings(loaded config.Loaded) {
 	next.CellWidth, next.CellHeight = w.appearance.CellWidth, w.appearance.CellHeight
 	w.tellAppearance(next)
 	w.useStyle()
-	w.area.SetLook(w.look())
+	for _, area := range w.areas() {
+		area.SetLook(w.look())
+	}
 	w.keyboard.SetOptions(keyboard.Options{OptionAsAlt: w.settings.Terminal.OptionAsAlt})
 	w.reportSettings(loaded)
 	if w.settingsWindow != nil {

@@ -66,7 +66,7 @@ func (w *window) showPalette() {
 // ShowPaneMenu implements panes.Window.
 func (w *window) ShowPaneMenu(at fyne.Position) {
 	copying := w.option(keys.Copy)
-	copying.Disabled = !w.area.At(at).Frame().Selected
+	copying.Disabled = !w.paneAt(at).Frame().Selected
 	options := []kit.Option{copying, w.option(keys.Paste), w.option(keys.SelectAll), w.option(keys.Search)}
 	if !w.solo() {
 		options = append(options, ruled(w.option(keys.SplitRight)), w.option(keys.SplitDown), w.option(keys.ZoomPane))
@@ -96,6 +96,9 @@ func (w *window) ShowTabMenu(tab protocol.TabInfo, at fyne.Position) {
 	} else if pane.Agent != nil && pane.Agent.AccountLabel != "" {
 		options = append(options, ruled(named("Switch account…", func() { w.pickAccount(pane) })))
 	}
+	if tab.Pane(tab.Main).Stoppable {
+		options = append(options, ruled(named("Stop", posting(w, protocol.StopCommand, protocol.Target(tab.Main)))))
+	}
 	options = append(options,
 		ruled(showing(keys.SplitRight)), showing(keys.SplitDown),
 		ruled(w.option(keys.NewTab)), w.option(keys.ReopenTab),
@@ -118,7 +121,7 @@ func (w *window) ShowWorkspaceMenu(in protocol.WorkspaceInfo, at fyne.Position) 
 // ShowNewTabMenu implements nav.Window.
 func (w *window) ShowNewTabMenu(at fyne.Position) {
 	link.Ask(w.link, protocol.Shells, protocol.None{}, func(shells []string) {
-		options := []kit.Option{w.option(keys.NewTab), w.option(keys.NewAgent), w.option(keys.LaunchTemplate)}
+		options := []kit.Option{w.option(keys.NewTab), w.option(keys.NewAgent), w.option(keys.NewChat), w.option(keys.NewPage), w.option(keys.LaunchTemplate)}
 		for i, name := range shells {
 			item := kit.Item{Title: name, RuleAbove: i == 0}
 			options = append(options, kit.Option{Item: item, Run: posting(w, protocol.OpenTab, protocol.OpenTabArgs{Program: protocol.Program{Shell: name}, Focus: true})})

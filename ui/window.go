@@ -51,15 +51,22 @@ type window struct {
 	sized      bool
 	exit       exit
 
-	root     *kit.Drawing
-	sidebar  *nav.Sidebar
-	strip    *nav.Strip
-	area     *panes.Area
+	root      *kit.Drawing
+	sidebar   *nav.Sidebar
+	strip     *nav.Strip
+	area      *panes.Area
+	panel     *panel
+	assistant *assistant
+	boards    *boards
+	// keyed is the tab that has the keyboard, and active is set while the window has the system's.
+	keyed    workspace.TabID
+	active   bool
 	empty    *emptyState
 	notices  *kit.Notices
 	keyboard *keyboard.Keyboard
 	// typedKeys holds the keys that a program saw go down, so it sees only those come up.
 	typedKeys      map[term.KeyCode]bool
+	toldTyping     time.Time
 	actions        map[keys.Action]action
 	settingsWindow *settings.Window
 	layouts        layouts
@@ -73,13 +80,14 @@ type window struct {
 
 func newWindow(application fyne.App, paths config.Paths, file *config.File, request protocol.AttachArgs) *window {
 	w := &window{
-		app: application, paths: paths, file: file, request: request, settings: file.Current().Settings,
+		active: true, app: application, paths: paths, file: file, request: request, settings: file.Current().Settings,
 		snapshot: &protocol.Snapshot{}, appearance: request.Appearance, typedKeys: map[term.KeyCode]bool{}, dismissedProblems: map[string]bool{},
 	}
 	kit.UseStyle(w.appearance.Palette, w.settings.Appearance.Zoom, 1)
 	w.actions = w.newActions()
 	w.sidebar, w.strip, w.area = nav.NewSidebar(w), nav.NewStrip(w), panes.NewArea(w, w.look())
 	w.empty, w.notices = newEmptyState(), kit.NewNotices()
+	w.panel, w.assistant, w.boards = newPanel(w), newAssistant(w), newBoards(w)
 	w.root = kit.Draw(w.minSize, w.arrange, w.sidebar, w.strip, w.area, w.empty, w.notices)
 	w.frame = application.NewWindow("Berth")
 	w.frame.SetCloseIntercept(func() { go w.close() })
@@ -125,15 +133,24 @@ func (w *window) arrange(room fyne.Size) {
 			w.root.Objects = append(w.root.Objects, object)
 		}
 	}
-	show(w.sidebar, 0, 0, left, room.Height)
-	show(w.strip, left, 0, room.Width-left, top)
-	content := []fyne.CanvasObject{w.area, w.empty, w.notices}
-	if w.changes != nil {
-		content = []fyne.CanvasObject{w.changes.View, w.notices}
+	drawer, under := w.assistant.width(room), w.panel.height(room)
+	right := room.Width - drawer
+	switch {
+	case w.boards.up():
+		show(w.boards, 0, 0, right, room.Height)
+	case w.changes != nil:
+		show(w.changes.View, left, top, right-left, room.Height-top)
+	default:
+		show(w.area, left, top, right-left, room.Height-top-under)
+		show(w.empty, left, top, right-left, room.Height-top)
+		show(w.panel, left, room.Height-under, right-left, under)
 	}
-	for _, object := range content {
-		show(object, left, top, room.Width-left, room.Height-top)
+	if !w.boards.up() {
+		show(w.sidebar, 0, 0, left, room.Height)
+		show(w.strip, left, 0, right-left, top)
 	}
+	show(w.assistant, right, 0, drawer, room.Height)
+	show(w.notices, left, top, right-left, room.Height-top)
 	if w.sized && (room.Width != w.shape.Width || room.Height != w.shape.Height) {
 		w.shape.Width, w.shape.Height = room.Components()
 		w.saveShape()
@@ -183,7 +200,8 @@ func (w *window) wantedSize(scale float32) fyne.Size {
 }
 
 func (w *window) setActive(active bool) {
-	w.area.SetWindowActive(active)
+	w.active = active
+	w.showKeyed()
 	if w.attached {
 		protocol.SetFocused.Post(w.Client(), active)
 	}
@@ -199,7 +217,7 @@ func (w *window) use(c connection) {
 	w.link, w.request.ID, w.request.Dir = c.link, c.attached.ID, ""
 	w.exit.host.Store(c.link.Client)
 	w.link.Deliver(w.apply, w.disconnected)
-	w.setActive(w.area.WindowActive())
+	w.setActive(w.active)
 	if path := w.request.Layout; path != "" {
 		w.request.Layout = ""
 		w.openLayout(path)
@@ -256,7 +274,9 @@ func (w *window) apply(update *protocol.Update) {
 		w.showSnapshot(update.Snapshot)
 	}
 	for _, frame := range update.Frames {
-		w.area.Apply(frame)
+		for _, area := range w.areas() {
+			area.Apply(frame)
+		}
 	}
 	if update.Clipboard != nil {
 		w.app.Clipboard().SetContent(*update.Clipboard)
@@ -281,7 +301,7 @@ func (w *window) apply(update *protocol.Update) {
 func (w *window) showSnapshot(snapshot *protocol.Snapshot) {
 	w.snapshot = snapshot
 	w.workspace, w.tab = snapshot.InView(w.request.ID)
-	w.area.Present(w.tab)
+	w.presentAreas()
 	title := "Berth"
 	if w.tab != nil {
 		title = w.tab.Name + " — Berth"

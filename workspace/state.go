@@ -57,7 +57,17 @@ type Workspace struct {
 	RepoOnly bool `json:"repo_only,omitzero"`
 	// Solo marks the unsaved workspace of a `berth -e` window.
 	Solo bool `json:"-"`
+	// Board makes the workspace a board, whose tabs are its panes from the bottom up.
+	Board *Board `json:"board,omitempty"`
+	// Assistant marks the holder of the assistant's tab.
+	Assistant bool `json:"assistant,omitzero"`
 }
+
+// Aside reports whether w is drawn over a window's workspace instead of being one.
+func (w *Workspace) Aside() bool { return w.Board != nil || w.Assistant }
+
+// IsShared reports whether any window may have w as its workspace.
+func (w *Workspace) IsShared() bool { return !w.Solo && !w.RepoOnly && !w.Aside() }
 
 // NoProfile is the Profile of a workspace that is always scanned by the usual rules.
 const NoProfile = "none"
@@ -104,7 +114,24 @@ func (s *State) Workspace(id ID) *Workspace {
 
 // Shared returns the workspaces that any window may show.
 func (s *State) Shared() []*Workspace {
-	return slices.DeleteFunc(slices.Clone(s.Workspaces), func(w *Workspace) bool { return w.Solo || w.RepoOnly })
+	return slices.DeleteFunc(slices.Clone(s.Workspaces), func(w *Workspace) bool { return !w.IsShared() })
+}
+
+// DropPassing takes out the panes of shared workspaces that cannot be started again.
+func (s *State) DropPassing() {
+	for _, w := range s.Shared() {
+		for _, t := range slices.Clone(w.Tabs) {
+			if t.Passing() {
+				w.Remove(t)
+				continue
+			}
+			for _, p := range slices.Clone(t.Panes) {
+				if p.Passing {
+					t.RemovePane(p.ID)
+				}
+			}
+		}
+	}
 }
 
 // RepoHolder returns the holder of a repository's Repo terminal, or nil.

@@ -15,7 +15,7 @@ import (
 )
 
 // stateVersion rises when a Berth that reads the previous version would lose something.
-const stateVersion = 1
+const stateVersion = 2
 
 type stateFile struct {
 	Version int `json:"version"`

@@ -30,6 +30,10 @@ type Tab struct {
 	Terminal TerminalID `json:"terminal,omitempty"`
 	// Session names the session of the group's .clave file that this tab stands for.
 	Session string `json:"session,omitempty"`
+	// View is the page pinned to the tab.
+	View *View `json:"view,omitempty"`
+	// Item is set for a board's pane.
+	Item *BoardItem `json:"item,omitempty"`
 }
 
 // Pane is what it takes to start a pane again.
@@ -46,6 +50,9 @@ type Pane struct {
 	Parent PaneID `json:"parent,omitempty"`
 	// Grants are what the person has allowed this pane's agent for good.
 	Grants []Grant `json:"grants,omitempty"`
+	Content
+	// Passing marks a pane that follows something which does not outlast the host.
+	Passing bool `json:"passing,omitzero"`
 }
 
 // Grant is a kind of action, and what it is done to, that needs no further card.
@@ -62,6 +69,16 @@ func NewTab(name string, pane Pane) *Tab {
 // Pane returns t's pane with this id, or nil.
 func (t *Tab) Pane(id PaneID) *Pane {
 	return find(t.Panes, func(p *Pane) bool { return p.ID == id })
+}
+
+// IsTerminal reports whether t holds nothing but shells and commands.
+func (t *Tab) IsTerminal() bool {
+	return !slices.ContainsFunc(t.Panes, func(p *Pane) bool { return p.Agent != nil || p.Kind() != KindTerminal })
+}
+
+// Passing reports whether none of t's panes can be started again.
+func (t *Tab) Passing() bool {
+	return !slices.ContainsFunc(t.Panes, func(p *Pane) bool { return !p.Passing })
 }
 
 // Focused returns the pane that has the keyboard.

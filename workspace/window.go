@@ -8,7 +8,10 @@ type Window struct {
 	Workspace ID       `json:"workspace"`
 	// Recent holds the tabs this window has shown, latest first.
 	Recent []TabID `json:"recent,omitempty"`
-	Shape  Shape   `json:"shape"`
+	// Panel is the tab that the terminal panel last showed.
+	Panel     TabID `json:"panel,omitempty"`
+	PanelOpen bool  `json:"panel_open,omitzero"`
+	Shape     Shape `json:"shape"`
 }
 
 // Shape is how the person left a window.
@@ -16,6 +19,9 @@ type Shape struct {
 	Width         float32 `json:"width,omitzero"`
 	Height        float32 `json:"height,omitzero"`
 	SidebarHidden bool    `json:"sidebar_hidden,omitzero"`
+	// PanelHeight is the terminal panel's part of the window, and AssistantWidth the assistant's.
+	PanelHeight    float32 `json:"panel_height,omitzero"`
+	AssistantWidth float32 `json:"assistant_width,omitzero"`
 }
 
 // AddWindow adds a window with an id that no stored window has.

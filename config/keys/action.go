@@ -90,6 +90,26 @@ const (
 	AgentLog      Action = "agent_log"
 	Recover       Action = "recover"
 
+	NewChat         Action = "new_chat"
+	Assistant       Action = "assistant"
+	TerminalPanel   Action = "terminal_panel"
+	ToggleSidePanel Action = "side_panel"
+	NewPage         Action = "new_web_tab"
+	SplitPage       Action = "split_web"
+	ToggleView      Action = "tab_page"
+	OpenFile        Action = "open_file"
+	ToggleBoards    Action = "boards"
+	ConnectRemote   Action = "connect_remote"
+
+	PageAddress   Action = "page_address"
+	PageBack      Action = "page_back"
+	PageForward   Action = "page_forward"
+	PageReload    Action = "page_reload"
+	CopyPage      Action = "page_copy"
+	MarkUpPage    Action = "page_mark_up"
+	SearchText    Action = "search_text"
+	TogglePreview Action = "toggle_preview"
+
 	Settings       Action = "settings"
 	OpenConfigFile Action = "open_config_file"
 	NewWindow      Action = "new_window"
@@ -123,6 +143,24 @@ func (a Action) Title() string { return entriesByAction[a].title }
 
 // Section returns the heading that the action is listed under.
 func (a Action) Section() string { return entriesByAction[a].section }
+
+// Scope is where an action's chords apply. There they win over those that apply anywhere.
+type Scope string
+
+// The scopes. Each of the narrow ones is a section.
+const (
+	Anywhere Scope = ""
+	InPage   Scope = "In a web pane"
+	InText   Scope = "In a chat or document"
+)
+
+// Scope returns where the action's chords apply.
+func (a Action) Scope() Scope {
+	if scope := Scope(a.Section()); scope == InPage || scope == InText {
+		return scope
+	}
+	return Anywhere
+}
 
 // TabNumber returns 1 to 9 for Tab1 to Tab9.
 func TabNumber(a Action) (int, bool) {

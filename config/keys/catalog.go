@@ -43,6 +43,10 @@ var catalog = []struct {
 	{"Agents", []entry{
 		{NewAgent, "New agent", "ctrl+shift+s", "cmd+shift+n", ""},
 		{NewAgentWith, "New agent with a prompt, model or folder", "", "", ""},
+		{NewChat, "New chat", "ctrl+shift+h", "cmd+shift+h", ""},
+		{Assistant, "Show or hide the assistant", "ctrl+shift+space", "cmd+shift+space", ""},
+		{TerminalPanel, "Show or hide the terminal panel", "ctrl+`", "cmd+` ctrl+`", ""},
+		{ToggleSidePanel, "Show or hide the side panel", "", "", ""},
 		{NextWaiting, "Go to what is waiting for you", "ctrl+shift+a", "cmd+shift+a", ""},
 		{ResumeAgent, "Resume or reconnect agent", "", "", ""},
 		{ResumeAll, "Resume all agents", "", "", ""},
@@ -77,6 +81,25 @@ var catalog = []struct {
 		{ClearHistory, "Clear scrollback", "ctrl+shift+delete", "cmd+k", ""},
 		{ResetTerminal, "Reset terminal", "", "", ""},
 	}},
+	{"Pages, files and boards", []entry{
+		{NewPage, "New web tab", "ctrl+shift+y", "cmd+shift+y", ""},
+		{SplitPage, "Split with a web pane", "", "", ""},
+		{ToggleView, "Show or hide the tab's page", "", "", ""},
+		{OpenFile, "Open a file in a tab", "", "", ""},
+		{ToggleBoards, "Show or hide boards", "ctrl+shift+alt+b", "cmd+shift+b", ""},
+	}},
+	{string(InPage), []entry{
+		{PageAddress, "Go to an address", "ctrl+l", "cmd+l", ""},
+		{PageBack, "Back", "alt+left", "cmd+[", "ctrl+["},
+		{PageForward, "Forward", "alt+right", "cmd+]", "ctrl+]"},
+		{PageReload, "Reload the page", "ctrl+r f5", "cmd+r", ""},
+		{CopyPage, "Copy the page as an image", "", "", ""},
+		{MarkUpPage, "Mark the page up", "", "", ""},
+	}},
+	{string(InText), []entry{
+		{SearchText, "Search the chat or document", "ctrl+f", "cmd+f", ""},
+		{TogglePreview, "Switch between source and preview", "ctrl+e", "cmd+e", ""},
+	}},
 	{"View", []entry{
 		{FontLarger, "Larger terminal font", "ctrl+shift+= ctrl+shift+plus", "cmd+shift+= cmd+shift+plus", ""},
 		{FontSmaller, "Smaller terminal font", "ctrl+shift+-", "cmd+shift+-", ""},
@@ -89,6 +112,7 @@ var catalog = []struct {
 	}},
 	{"Workspaces", []entry{
 		{AddWorkspace, "Add workspace", "ctrl+shift+o", "cmd+o", ""},
+		{ConnectRemote, "Connect to another machine", "", "", ""},
 		{RenameWorkspace, "Rename workspace", "", "", ""},
 		{RemoveWorkspace, "Remove workspace", "", "", ""},
 		{NextWorkspace, "Next workspace", "shift+alt+pagedown", "cmd+ctrl+down", ""},

@@ -119,9 +119,9 @@ func neededByPrograms(c Chord) bool {
 
 func TestDefaultsLeaveOthersTheirKeys(t *testing.T) {
 	taken := map[OS]string{
-		Linux:   "ctrl+` alt+tab ctrl+alt+t ctrl+alt+delete ctrl+shift+u ctrl+shift+e ctrl+shift+alt+r ctrl+.",
-		MacOS:   "cmd+` cmd+tab cmd+space cmd+h cmd+m cmd+alt+d cmd+shift+3 cmd+shift+4 cmd+shift+q ctrl+left",
-		Windows: "ctrl+` alt+tab alt+space ctrl+shift+0 ctrl+shift+escape ctrl+alt+left",
+		Linux:   "alt+tab ctrl+alt+t ctrl+alt+delete ctrl+shift+u ctrl+shift+e ctrl+shift+alt+r ctrl+.",
+		MacOS:   "cmd+tab cmd+space cmd+h cmd+m cmd+alt+d cmd+shift+3 cmd+shift+4 cmd+shift+q ctrl+left",
+		Windows: "alt+tab alt+space ctrl+shift+0 ctrl+shift+escape ctrl+alt+left",
 	}
 	for _, system := range systems {
 		m, conflicts := NewMap(system)
@@ -135,7 +135,7 @@ func TestDefaultsLeaveOthersTheirKeys(t *testing.T) {
 		}
 		for c, action := range m.actions {
 			allowed := action == Search || action == Paste && system == Windows
-			if neededByPrograms(c) && !allowed {
+			if c.scope == Anywhere && neededByPrograms(c.Chord) && !allowed {
 				t.Errorf("%s: %s takes %s from programs", system, action, c)
 			}
 		}
@@ -164,6 +164,16 @@ func TestBindingsWinAndConflictsAreReported(t *testing.T) {
 	}
 	if m.IsDefault(Quit) || !m.IsDefault(Copy) {
 		t.Error("IsDefault does not follow the bindings")
+	}
+}
+
+func TestTheTwoSearchesRebindSeparately(t *testing.T) {
+	find, f9 := chord(t, "ctrl+f"), chord(t, "f9")
+	m, conflicts := NewMap(Linux, Binding{Search, []Chord{f9}})
+	inTerminal, _ := m.Lookup(f9)
+	inChat, _ := m.LookupIn(InText, find)
+	if _, stillBound := m.Lookup(find); len(conflicts) > 0 || inTerminal != Search || inChat != SearchText || stillBound {
+		t.Errorf("F9 runs %q, Ctrl+F in a chat %q; conflicts %v", inTerminal, inChat, conflicts)
 	}
 }
 

@@ -5,9 +5,14 @@ import "slices"
 // Map says which chord does what. It never changes once made.
 type Map struct {
 	system  OS
-	actions map[Chord]Action
+	actions map[scopedChord]Action
 	chords  map[Action][]Chord
 	rebound map[Action]bool
+}
+
+type scopedChord struct {
+	Chord
+	scope Scope
 }
 
 // Binding replaces an action's default chords. No chords leaves it unbound.
@@ -25,7 +30,7 @@ type Conflict struct {
 // NewMap returns a system's defaults with bindings applied. A binding wins a
 // chord from a default and from an earlier binding.
 func NewMap(system OS, bindings ...Binding) (Map, []Conflict) {
-	m := Map{system: system, actions: map[Chord]Action{}, chords: map[Action][]Chord{}, rebound: map[Action]bool{}}
+	m := Map{system: system, actions: map[scopedChord]Action{}, chords: map[Action][]Chord{}, rebound: map[Action]bool{}}
 	for _, binding := range bindings {
 		m.rebound[binding.Action] = true
 	}
@@ -47,7 +52,7 @@ func NewMap(system OS, bindings ...Binding) (Map, []Conflict) {
 func (m Map) bind(action Action, chords []Chord) []Conflict {
 	var conflicts []Conflict
 	for _, chord := range chords {
-		owner, taken := m.actions[chord]
+		owner, taken := m.LookupIn(action.Scope(), chord)
 		if owner == action {
 			continue
 		}
@@ -55,15 +60,18 @@ func (m Map) bind(action Action, chords []Chord) []Conflict {
 			conflicts = append(conflicts, Conflict{Chord: chord, Winner: action, Loser: owner})
 			m.chords[owner] = slices.DeleteFunc(m.chords[owner], func(c Chord) bool { return c == chord })
 		}
-		m.actions[chord] = action
+		m.actions[scopedChord{chord, action.Scope()}] = action
 		m.chords[action] = append(m.chords[action], chord)
 	}
 	return conflicts
 }
 
-// Lookup returns the action that a chord runs.
-func (m Map) Lookup(chord Chord) (Action, bool) {
-	action, ok := m.actions[chord]
+// Lookup returns the action that a chord runs anywhere.
+func (m Map) Lookup(chord Chord) (Action, bool) { return m.LookupIn(Anywhere, chord) }
+
+// LookupIn returns the action that a chord runs in exactly this scope.
+func (m Map) LookupIn(scope Scope, chord Chord) (Action, bool) {
+	action, ok := m.actions[scopedChord{chord, scope}]
 	return action, ok
 }
 

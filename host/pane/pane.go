@@ -88,15 +88,16 @@ func Start(command shell.Command, options Options) (*Pane, error) {
 
 // Ended returns an exited pane that shows why its program did not start, if there is a reason.
 func Ended(reason string, options Options) *Pane {
-	p := newPane(options)
 	printable := strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return ' '
 		}
 		return r
 	}, reason)
-	p.run(neverStarted{strings.NewReader(printable)})
-	return p
+	output := NewOutput()
+	output.Reader = strings.NewReader(printable)
+	output.End(statusCannotRun)
+	return Attach(output, options)
 }
 
 func newPane(options Options) *Pane {

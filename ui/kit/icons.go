@@ -53,6 +53,7 @@ const (
 	IconGlobe      Icon = ring + "M2.5 8h11M8 2.5c3 3 3 8 0 11c-3-3-3-8 0-11z"
 	IconShield     Icon = "M8 2l5 1.8v4c0 3-2 5.2-5 6.2c-3-1-5-3.2-5-6.2v-4z"
 	IconUser       Icon = "M8 2.5a2.6 2.6 0 0 1 0 5.2a2.6 2.6 0 0 1 0-5.2zM3 13.5c0.5-5 9.5-5 10 0"
+	IconDocument   Icon = "M4.5 2h5l3 3v8a1 1 0 0 1-1 1h-7a1 1 0 0 1-1-1v-10a1 1 0 0 1 1-1zM6 8h4M6 10.7h4"
 	IconUndo       Icon = "M5.5 3l-3 3l3 3M2.5 6h7a3.5 3.5 0 0 1 0 7h-3"
 )
 

@@ -17,10 +17,10 @@ const BarHeight = 36
 // Strip is the row of tabs above the panes, and the workspace's toolbar.
 type Strip struct {
 	kit.Drawing
-	window  Window
-	tabs    *rows
-	toolbar *toolbar
-	unzoom  *kit.Button
+	window                  Window
+	tabs                    *rows
+	toolbar                 *toolbar
+	unzoom, view, sidePanel *kit.Button
 }
 
 func actionButton(window Window, icon kit.Icon, action keys.Action) *kit.Button {
@@ -31,11 +31,13 @@ func actionButton(window Window, icon kit.Icon, action keys.Action) *kit.Button 
 func NewStrip(window Window) *Strip {
 	s := &Strip{window: window, tabs: newRows(kit.NewTabList(), window), toolbar: newToolbar(window, nil, nil, nil), unzoom: actionButton(window, kit.IconZoomed, keys.ZoomPane)}
 	s.unzoom.Emphasis = kit.Engaged
+	s.view, s.sidePanel = actionButton(window, kit.IconGlobe, keys.ToggleView), actionButton(window, kit.IconDocument, keys.ToggleSidePanel)
 	shells := kit.NewIconButton(kit.IconDown, nil)
 	shells.OnPressed = func() { window.ShowNewTabMenu(kit.Below(shells)) }
 	sidebar, rule := actionButton(window, kit.IconSidebar, keys.ToggleSidebar), kit.Rule()
 	adding := kit.Line(0, nil, actionButton(window, kit.IconPlus, keys.NewTab), shells)
-	splitting := kit.Line(2, nil, s.unzoom, actionButton(window, kit.IconSplitRight, keys.SplitRight), actionButton(window, kit.IconSplitDown, keys.SplitDown))
+	splitting := kit.Line(2, nil, s.view, s.sidePanel, s.unzoom, actionButton(window, kit.IconSplitRight, keys.SplitRight), actionButton(window, kit.IconSplitDown, keys.SplitDown),
+		actionButton(window, kit.IconAgent, keys.Assistant))
 
 	s.Init(s, nil, func(room fyne.Size) {
 		gap, button := kit.Px(5), sidebar.MinSize()
@@ -76,6 +78,7 @@ func (s *Strip) Present(in *protocol.WorkspaceInfo, active *protocol.TabInfo, te
 		kit.Repaint(s)
 	}
 	s.unzoom.Hidden = active == nil || !active.Zoomed
+	s.view.Hidden, s.sidePanel.Hidden = active == nil || active.View == nil, active == nil || active.SidePanel == nil
 	s.tabs.present(all)
 	s.Refresh()
 }

@@ -87,6 +87,12 @@ func markOf(pane protocol.PaneInfo) mark {
 	case pane.ExitCode != nil:
 		return mark{1, kit.IconExited, kit.Muted, "exited"}
 	}
+	switch pane.Kind {
+	case workspace.KindPage:
+		return mark{0, kit.IconGlobe, kit.Muted, ""}
+	case workspace.KindFile, workspace.KindDocument, workspace.KindPad:
+		return mark{0, kit.IconDocument, kit.Muted, ""}
+	}
 	return mark{0, kit.IconPrompt, kit.Muted, ""}
 }
 

@@ -29,25 +29,26 @@ type Window interface {
 	ResumeAgent(protocol.PaneInfo)
 	SearchTranscript(pane workspace.PaneID, query term.Search, found func([]transcript.Match))
 	ShowTranscriptLine(string)
+	// NewContent makes the view of a pane that is not a terminal.
+	NewContent(protocol.PaneInfo) Content
 }
 
 // Area is the part of a window that shows the tab in view.
 type Area struct {
 	kit.Drawing
-	window    Window
-	look      termview.Look
-	tab       protocol.TabInfo
-	panes     map[workspace.PaneID]*Pane
-	dividers  []*divider
-	focusEdge kit.Box
-	// windowActive is set while the window has the keyboard.
-	windowActive bool
-	dragging     bool
+	window              Window
+	look                termview.Look
+	tab                 protocol.TabInfo
+	panes               map[workspace.PaneID]*Pane
+	dividers            []*divider
+	focusEdge           kit.Box
+	keyed, windowActive bool
+	dragging            bool
 }
 
 // NewArea returns an area that shows nothing yet.
 func NewArea(window Window, look termview.Look) *Area {
-	a := &Area{window: window, look: look, panes: map[workspace.PaneID]*Pane{}, focusEdge: kit.NewBox(), windowActive: true}
+	a := &Area{window: window, look: look, panes: map[workspace.PaneID]*Pane{}, focusEdge: kit.NewBox()}
 	a.Init(a, nil, a.arrange)
 	return a
 }
@@ -64,7 +65,7 @@ func (a *Area) Present(tab *protocol.TabInfo) {
 	}
 	shown := a.layout().Panes()
 	for id, pane := range a.panes {
-		if !slices.Contains(shown, id) {
+		if !slices.Contains(shown, id) || pane.info.Kind != a.tab.Pane(id).Kind {
 			pane.release()
 			delete(a.panes, id)
 			kit.Repaint(a)
@@ -72,7 +73,7 @@ func (a *Area) Present(tab *protocol.TabInfo) {
 	}
 	for _, id := range shown {
 		if a.panes[id] == nil {
-			a.panes[id] = newPane(a.window, id, a.look)
+			a.panes[id] = newPane(a.window, a.tab.Pane(id), a.look)
 			kit.Repaint(a)
 		}
 		a.panes[id].setInfo(a.tab.Pane(id))
@@ -90,14 +91,17 @@ func (a *Area) layout() workspace.Node {
 // Apply draws a pane's frame.
 func (a *Area) Apply(frame protocol.PaneFrame) {
 	if pane := a.panes[frame.Pane]; pane != nil {
-		pane.apply(frame.Frame)
+		pane.apply(frame)
 	}
 }
 
 // Focused returns the pane that has the keyboard, or nil with no tab.
 func (a *Area) Focused() *Pane { return a.panes[a.tab.Focused] }
 
-// At returns the pane under an absolute position, or else the focused one.
+// Tab returns the tab shown, which is zero for none.
+func (a *Area) Tab() protocol.TabInfo { return a.tab }
+
+// At returns the pane under an absolute position, or nil.
 func (a *Area) At(position fyne.Position) *Pane {
 	at := position.Subtract(fyne.CurrentApp().Driver().AbsolutePositionForObject(a))
 	for _, pane := range a.panes {
@@ -105,7 +109,7 @@ func (a *Area) At(position fyne.Position) *Pane {
 			return pane
 		}
 	}
-	return a.Focused()
+	return nil
 }
 
 // SetLook changes the font and colours of every pane.
@@ -115,14 +119,18 @@ func (a *Area) SetLook(look termview.Look) {
 	}
 	a.look = look
 	for _, pane := range a.panes {
-		pane.view.SetLook(look)
+		if pane.view != nil {
+			pane.view.SetLook(look)
+		}
 	}
 }
 
-// SetWindowActive says whether the window has the keyboard.
-func (a *Area) SetWindowActive(active bool) {
-	a.windowActive = active
-	a.Refresh()
+// SetKeyed says whether the area has its window's keyboard, and whether the window has the system's.
+func (a *Area) SetKeyed(keyed, windowActive bool) {
+	if keyed != a.keyed || windowActive != a.windowActive {
+		a.keyed, a.windowActive = keyed, windowActive
+		a.Refresh()
+	}
 }
 
 // box is a part of the area in whole units.
@@ -149,7 +157,7 @@ func (a *Area) arrange(room fyne.Size) {
 	for _, id := range layout.Panes() {
 		pane, b := a.panes[id], boxOf(arrangement.Panes[id], room)
 		kit.Place(pane, b.x, b.y, b.width, b.height)
-		pane.view.SetActive(a.windowActive && id == a.tab.Focused)
+		pane.setActive(a.keyed && a.windowActive && id == a.tab.Focused)
 		a.Objects = append(a.Objects, pane)
 	}
 	for i, line := range arrangement.Dividers {
@@ -157,15 +165,12 @@ func (a *Area) arrange(room fyne.Size) {
 			a.dividers = append(a.dividers, newDivider(a))
 		}
 		a.dividers[i].place(line, room)
-		a.Objects = append(a.Objects, a.dividers[i])
+		a.Objects = append(a.Objects, a.dividers[i].Edge)
 	}
-	if len(arrangement.Panes) > 1 {
+	if len(arrangement.Panes) > 1 && a.keyed {
 		// A line on the focused pane's top edge; the filled cursor says the same by shape.
 		b := boxOf(arrangement.Panes[a.tab.Focused], room)
 		a.focusEdge.Fill(kit.Accent).At(b.x, b.y, b.width, 1)
 		a.Objects = append(a.Objects, a.focusEdge.Rectangle)
 	}
 }
-
-// WindowActive returns what SetWindowActive last said.
-func (a *Area) WindowActive() bool { return a.windowActive }

@@ -12,20 +12,28 @@ import (
 	"berth/workspace"
 )
 
-// Pane is one terminal and what floats over it.
+// Pane is one terminal or other content, and what floats over it.
 type Pane struct {
 	kit.Drawing
-	window     Window
-	id         workspace.PaneID
-	info       protocol.PaneInfo
+	window Window
+	id     workspace.PaneID
+	info   protocol.PaneInfo
+	// One of view and content is set.
 	view       *termview.View
+	content    Content
+	active     bool
 	search     *searchBar
 	exited     *kit.Card
 	exitedText string
 }
 
-func newPane(window Window, id workspace.PaneID, look termview.Look) *Pane {
-	p := &Pane{window: window, id: id}
+func newPane(window Window, info protocol.PaneInfo, look termview.Look) *Pane {
+	id := info.ID
+	p := &Pane{window: window, id: id, info: info}
+	if p.Init(p, nil, p.arrange); info.Kind != workspace.KindTerminal {
+		p.content = window.NewContent(info)
+		return p
+	}
 	p.view = termview.New((*hostSide)(p), look)
 	p.view.OnPressed = func() {
 		if p.Searching() {
@@ -36,7 +44,6 @@ func newPane(window Window, id workspace.PaneID, look termview.Look) *Pane {
 	p.view.OnMenu = window.ShowPaneMenu
 	p.view.OnLink = func(link term.Link) { window.OpenLink(link, p.info.Dir) }
 	p.view.OnMiddleClick = func() { window.PasteSelection(id) }
-	p.Init(p, nil, p.arrange)
 	return p
 }
 
@@ -46,10 +53,32 @@ func (p *Pane) ID() workspace.PaneID { return p.id }
 // Info returns what the host last said of the pane.
 func (p *Pane) Info() protocol.PaneInfo { return p.info }
 
-// Frame returns the state of the pane's screen.
-func (p *Pane) Frame() term.Frame { return p.view.Frame() }
+// Content returns what the pane shows, or nil for a terminal.
+func (p *Pane) Content() Content { return p.content }
+
+// Frame returns the state of the pane's screen, which is zero if it has none.
+func (p *Pane) Frame() (frame term.Frame) {
+	if p.view != nil {
+		frame = p.view.Frame()
+	}
+	return frame
+}
+
+func (p *Pane) setActive(active bool) {
+	if p.view != nil {
+		p.view.SetActive(active)
+	} else if active != p.active {
+		p.content.SetActive(active)
+	}
+	p.active = active
+}
 
 func (p *Pane) arrange(room fyne.Size) {
+	if p.content != nil {
+		kit.Place(p.content, 0, 0, room.Width, room.Height)
+		p.Objects = []fyne.CanvasObject{p.content}
+		return
+	}
 	kit.Place(p.view, 0, 0, room.Width, room.Height)
 	p.Objects = []fyne.CanvasObject{p.view}
 	margin := kit.Px(8)
@@ -66,17 +95,23 @@ func (p *Pane) arrange(room fyne.Size) {
 }
 
 func (p *Pane) setInfo(info protocol.PaneInfo) {
-	p.info = info
+	if p.info = info; p.content != nil {
+		p.content.Present(info)
+		return
+	}
 	label := kit.NewLabel("", kit.Face{Tone: kit.Muted})
 	name, actions := info.Program, []fyne.CanvasObject{kit.NewButton("Close", kit.Outlined, func() { p.window.ClosePane(p.id) })}
 	if info.Agent != nil {
 		name, actions = info.Agent.Title, append(actions, kit.NewButton("Resume", kit.Primary, func() { p.window.ResumeAgent(p.info) }))
 	}
 	switch {
+	case info.Stoppable:
+		stop := kit.NewButton("Stop", kit.Outlined, func() { protocol.StopCommand.Post(p.window.Client(), protocol.Target(p.id)) })
+		label.Text, label.Icon, actions = "Read-only: an agent's command", kit.IconRunning, []fyne.CanvasObject{stop}
 	case info.ExitCode == nil:
 	case info.Agent != nil && info.Agent.Dormant:
 		label.Text, label.Icon, actions = "Resuming "+name+"…", kit.IconWorking, nil
-	case info.PID == 0:
+	case info.Unstarted:
 		label.Text, label.Icon, label.Face.Tone = name+" could not start", kit.IconFailed, kit.Danger
 	case *info.ExitCode != 0:
 		label.Text, label.Icon, label.Face.Tone = fmt.Sprintf("%s exited with status %d", name, *info.ExitCode), kit.IconFailed, kit.Danger
@@ -93,14 +128,21 @@ func (p *Pane) setInfo(info protocol.PaneInfo) {
 	kit.Repaint(p)
 }
 
-func (p *Pane) apply(frame term.Frame) {
-	p.view.Apply(frame)
-	if p.search != nil {
-		p.search.showStatus(frame.Search)
+func (p *Pane) apply(frame protocol.PaneFrame) {
+	if p.content != nil {
+		p.content.Apply(frame)
+		return
+	}
+	if p.view.Apply(frame.Frame); p.search != nil {
+		p.search.showStatus(frame.Frame.Search)
 	}
 }
 
 func (p *Pane) release() {
+	if p.content != nil {
+		p.content.Release()
+		return
+	}
 	if p.Searching() {
 		p.window.Canvas().Unfocus()
 	}

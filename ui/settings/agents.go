@@ -40,11 +40,19 @@ func (w *Window) agentsPage() page {
 	}
 	return form(kit.IconAgent, "Agents",
 		field{"Desktop notifications", "When an agent out of view finishes or waits", toggle(w, config.NotificationsSetting)},
+		field{"Agents run in", "For new terminal agents", choice(w, config.AgentHostSetting, hostName, these(config.HostBerth, config.HostTmux, config.HostHerdr))},
 		adding(agents.Claude, "Claude Code", "Tokens stay in the system's keyring"),
 		adding(agents.Codex, "Codex", "Codex signs in when it first starts with one"),
 		stored(w, protocol.Accounts, protocol.RemoveAccount, "Remove", "Agents use their own logins until you add an account.",
 			func(account agents.Account) (string, string) { return account.Label, account.Agent }),
 	)
+}
+
+func hostName(host config.AgentHost) string {
+	if host == config.HostTmux {
+		return string(host)
+	}
+	return capitalised(host)
 }
 
 func (w *Window) addAccount(agent, title string) {

@@ -132,7 +132,7 @@ func (k *keyList) record(action keys.Action) {
 			pressed.Text, remark.Text, remark.Face.Tone = chord.Label(), "Enter saves it.", kit.Muted
 			if err := chord.Bindable(); err != nil {
 				chord, remark.Text, remark.Face.Tone = nil, err.Error(), kit.Danger
-			} else if other, taken := file.Current().Settings.Keys.Lookup(*chord); taken && other != action {
+			} else if other, taken := file.Current().Settings.Keys.LookupIn(action.Scope(), *chord); taken && other != action {
 				remark.Text, remark.Face.Tone = fmt.Sprintf("It belongs to “%s”. Saving takes it from there.", other.Title()), kit.Warning
 			}
 			pressed.Refresh()
@@ -146,7 +146,7 @@ func (k *keyList) record(action keys.Action) {
 func (k *keyList) bind(action keys.Action, chord keys.Chord) error {
 	file := k.window.owner.File
 	bound := file.Current().Settings.Keys
-	if other, taken := bound.Lookup(chord); taken && other != action {
+	if other, taken := bound.LookupIn(action.Scope(), chord); taken && other != action {
 		rest := slices.DeleteFunc(slices.Clone(bound.Chords(other)), func(c keys.Chord) bool { return c == chord })
 		if err := file.SaveKeys(other, rest); err != nil {
 			return err

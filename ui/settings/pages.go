@@ -56,6 +56,7 @@ func (w *Window) terminalPage() page {
 				return config.ScrollbackSetting.Save(file, lines)
 			})},
 		{"Editor", "Opens file links; may use {file} {line} {column}", words(w, "Automatic", config.EditorSetting)},
+		{"Browser", "Chrome, Edge, Chromium or Brave, for web panes", plainText(w, "Automatic", config.BrowserSetting)},
 		{"Copy on select", "", toggle(w, config.CopyOnSelectSetting)},
 	}
 	if runtime.GOOS == "darwin" {

@@ -48,7 +48,7 @@ type page struct {
 // Open shows a new settings window.
 func Open(app fyne.App, owner Owner) *Window {
 	w := &Window{owner: owner, frame: app.NewWindow("Berth Settings"), index: kit.NewList(), notices: kit.NewNotices()}
-	w.pages = []page{w.appearancePage(), w.terminalPage(), w.keyboardPage(), w.workspacesPage(), w.agentsPage(), w.secretsPage()}
+	w.pages = []page{w.appearancePage(), w.terminalPage(), w.keyboardPage(), w.workspacesPage(), w.agentsPage(), w.addOnsPage(), w.mailPage(), w.secretsPage()}
 	w.index.OnPressed = w.turnTo
 	surface, edge := kit.NewBox(), kit.NewBox()
 	title := kit.NewLabel("", kit.Face{Bold: true})

@@ -1,0 +1,6 @@
+package protocol
+
+type (
+	PadFrame  struct{}
+	BoardInfo struct{}
+)

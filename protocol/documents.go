@@ -1,0 +1,8 @@
+package protocol
+
+type (
+	FileFrame     struct{}
+	FileInfo      struct{}
+	DocumentFrame struct{}
+	SidePanelInfo struct{}
+)

@@ -1,0 +1,7 @@
+package protocol
+
+type (
+	PageFrame struct{}
+	PageInfo  struct{}
+	ViewInfo  struct{}
+)

@@ -1,0 +1,5 @@
+package settings
+
+import "berth/ui/kit"
+
+func (w *Window) mailPage() page { return form(kit.IconInfo, "Mail") }
