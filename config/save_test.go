@@ -210,6 +210,20 @@ func TestSavingChangesNothingElse(t *testing.T) {
 		changeOf(CopyFilesSetting, words),
 		changeOf(SetupCommandSetting, word),
 		changeOf(NotificationsSetting, rapid.Bool()),
+		changeOf(AgentHostSetting, rapid.SampledFrom([]AgentHost{HostBerth, HostTmux, HostHerdr})),
+		changeOf(BrowserSetting, word),
+		changeOf(MailHostSetting, word),
+		changeOf(MailPortSetting, rapid.IntRange(0, 65535)),
+		changeOf(MailSecuritySetting, rapid.SampledFrom([]MailSecurity{MailStartTLS, MailTLS})),
+		changeOf(MailUserSetting, word),
+		changeOf(MailFromSetting, word),
+		changeOf(AssistantAgentSetting, rapid.SampledFrom([]string{"claude", "codex"})),
+		changeOf(AssistantModelSetting, word),
+		changeOf(AnnounceSetting, rapid.Bool()),
+		changeOf(SpeakSetting, rapid.Bool()),
+		changeOf(ReadTerminalsSetting, rapid.Bool()),
+		changeOf(OpenTerminalsSetting, rapid.Bool()),
+		changeOf(CodingAgentsSetting, rapid.Bool()),
 	}
 	if len(changes) != len(declarations) {
 		t.Fatal("a setting is missing from this test")

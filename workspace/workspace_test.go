@@ -121,7 +121,7 @@ func TestAnUnusableStateFileIsKeptAside(t *testing.T) {
 		"":                                  "damaged",
 		`{"version":1,"workspaces":[{"id":`: "damaged",
 		`{}`:                                "no version",
-		`{"version":2,"workspaces":"new"}`:  "newer Berth",
+		`{"version":3,"workspaces":"new"}`:  "newer Berth",
 		`{"version":1,"windows":[null]}`:    "damaged",
 		fmt.Sprintf(workspace, `{"id":"t","layout":{"pane":"p"},"panes":[]}`):           "damaged",
 		fmt.Sprintf(workspace, `{"id":"t","layout":{"pane":"p"},"panes":[{"id":"q"}]}`): "damaged",

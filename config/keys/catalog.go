@@ -82,7 +82,7 @@ var catalog = []struct {
 		{ResetTerminal, "Reset terminal", "", "", ""},
 	}},
 	{"Pages, files and boards", []entry{
-		{NewPage, "New web tab", "ctrl+shift+y", "cmd+shift+y", ""},
+		{NewPage, "New web tab", "ctrl+shift+alt+t", "cmd+alt+t", ""},
 		{SplitPage, "Split with a web pane", "", "", ""},
 		{ToggleView, "Show or hide the tab's page", "", "", ""},
 		{OpenFile, "Open a file in a tab", "", "", ""},
