@@ -4,8 +4,14 @@ package config
 type Assistant struct {
 	Agent, Model    string
 	Announce, Speak bool
-	// What the person has granted it.
-	ReadTerminals, OpenTerminals, CodingAgents bool
+	Grants
+}
+
+// Grants are what the person lets the assistant do.
+type Grants struct {
+	ReadTerminals bool `json:"readTerminals"`
+	OpenTerminals bool `json:"openAndCloseTerminals"`
+	CodingAgents  bool `json:"codingAgents"`
 }
 
 // The assistant's settings.

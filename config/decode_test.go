@@ -74,6 +74,7 @@ func TestSample(t *testing.T) {
 		},
 		Shell:      Shell{Program: "/usr/bin/fish", Args: []string{"--login"}},
 		Workspaces: Defaults().Workspaces, Notifications: Notifications{Enabled: true},
+		Mail: Mail{Security: MailStartTLS}, Assistant: Assistant{Agent: "claude", Announce: true}, Hosting: Hosting{HostBerth},
 	}
 	if action, _ := got.Keys.Lookup(keys.Chord{Code: term.KeyF1 + 8}); action != keys.SplitRight || got.Keys.Label(keys.Quit) != "" {
 		t.Errorf("F9 runs %q and quit is %q", action, got.Keys.Label(keys.Quit))

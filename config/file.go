@@ -50,6 +50,17 @@ func (f *File) Current() Loaded {
 	return loaded
 }
 
+// Fresh returns the settings on disk this instant, or the last good ones. It tells no watcher,
+// since the file may be half written.
+func (f *File) Fresh() Settings {
+	if data, err := f.read(); err == nil {
+		if _, loaded := decode(f.path, data); loaded.Err == nil {
+			return loaded.Settings
+		}
+	}
+	return f.Current().Settings
+}
+
 func (f *File) snapshot() (Loaded, <-chan struct{}) {
 	f.mu.Lock()
 	defer f.mu.Unlock()

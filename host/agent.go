@@ -28,9 +28,11 @@ type liveAgent struct {
 	agents.Description
 	tracker *agents.Tracker
 	// line is nil for an agent that runs on its pane's own terminal.
-	line    agentLine
-	env     shell.Env
-	token   string
+	line  agentLine
+	env   shell.Env
+	token string
+	// run tells this process from the next in the same pane.
+	run     string
 	scratch string
 	// group is the process group of an agent that was started by hand.
 	group  int
@@ -53,6 +55,8 @@ type liveAgent struct {
 	turnDue time.Time
 	inbox   []*envelope
 	ended   bool
+	// consented is set once the person has let the assistant control it, and instructed once it has.
+	consented, instructed bool
 }
 
 func (a *liveAgent) running() bool { return !a.ended }
@@ -74,7 +78,7 @@ func (h *Host) prepareAgent(l launch, p *livePane, command *shell.Command) error
 	if err != nil {
 		return err
 	}
-	a := &liveAgent{token: rand.Text() + rand.Text(), scratch: filepath.Join(scratchDir(h.paths), rand.Text()), since: time.Now()}
+	a := &liveAgent{run: rand.Text(), token: rand.Text() + rand.Text(), scratch: filepath.Join(scratchDir(h.paths), rand.Text()), since: time.Now()}
 	if err := os.MkdirAll(a.scratch, 0o700); err != nil {
 		return err
 	}
@@ -215,7 +219,7 @@ func (p *livePane) recognise(info pane.Info) (a *liveAgent) {
 		if p.agent == nil {
 			p.agent = &liveAgent{
 				Description: description, tracker: agents.NewTracker(description, "", env), env: slices.DeleteFunc(env, func(entry string) bool { return entry == "" }),
-				group: info.ForegroundID, byHand: true, project: project, inGit: inGit, session: session, since: time.Now(),
+				run: rand.Text(), group: info.ForegroundID, byHand: true, project: project, inGit: inGit, session: session, since: time.Now(),
 			}
 			h.snapshotsChangedSoonLocked()
 		}
@@ -249,6 +253,9 @@ func (h *Host) noteStatusLocked(p *livePane, status agents.Status) {
 		news = "has finished"
 	case protocol.StateError:
 		news = "has stopped with an error"
+	}
+	if news != "" {
+		h.noteNewsLocked(p, news)
 	}
 	if news != "" && !h.inViewLocked(p) {
 		a.unseen = true

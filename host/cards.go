@@ -80,7 +80,7 @@ func (h *Host) showCardLocked(c *caller, r ruling, request string, act func(*cal
 	k := &card{asker: *c, request: request, needs: r.needs, act: act, done: make(chan struct{})}
 	k.asker.ctx, k.asker.notices, k.asker.approved = context.Background(), nil, true
 	k.Prompt = h.newPromptLocked(c, r.action)
-	k.Grantable = !r.card
+	k.Grantable, k.Lasting = !r.card, r.lasting
 	h.cards = append(h.cards, k)
 	h.logLocked(c, r.action, protocol.ErrPending)
 	h.settleWindowsLocked()
@@ -99,6 +99,9 @@ func (h *Host) newPromptLocked(c *caller, action string) protocol.Prompt {
 }
 
 func (h *Host) callerNameLocked(c *caller) string {
+	if c.assistant {
+		return "The assistant"
+	}
 	if p := h.panes[c.ownPane()]; p != nil && c.agent != nil {
 		return fmt.Sprintf("%s (%s)", h.paneNameLocked(p), c.agent.Title)
 	}

@@ -15,6 +15,10 @@ func closing(wholeTab func(place) bool) handler[protocol.CloseArgs, protocol.Ref
 		if err != nil {
 			return protocol.Refusal{}, err
 		}
+		if at.workspace.Assistant && c.window != nil {
+			_, err := changing((*Host).hideAssistantLocked)(h, c, none{})
+			return protocol.Refusal{}, err
+		}
 		target, panes := protocol.Target(at.pane.id), []*livePane{at.pane}
 		if wholeTab(at) {
 			target = protocol.Target(at.tab.ID)
@@ -99,7 +103,9 @@ func (h *Host) closeTabLocked(tab *workspace.Tab) {
 	if in.IsShared() && tab.Terminal == "" && !tab.Passing() {
 		h.closedTabs = append(h.closedTabs[max(0, len(h.closedTabs)-maxClosedTabs+1):], closedTab{tab, in.ID, slices.Index(in.Tabs, tab)})
 	}
-	in.Remove(tab)
+	if in.Remove(tab); in.Assistant {
+		h.state.RemoveWorkspace(in)
+	}
 	in.Prune(tab.Group)
 	h.checkServerLocked(tab.Terminal)
 	h.viewClosedLocked(tab)

@@ -103,6 +103,7 @@ func newCommandTable() commandTable {
 	addForWindows(t, protocol.TogglePanel, (*Host).togglePanel)
 	addForWindows(t, protocol.ShowInPanel, (*Host).showPanel)
 	addForWindows(t, protocol.StopCommand, (*Host).stopCommand, slow)
+	addAssistantCommands(t)
 	addWebCommands(t)
 	addDocumentCommands(t)
 	addChatCommands(t)

@@ -79,6 +79,7 @@ type Host struct {
 	offers                        []offer
 	secrets                       []*secretRequest
 	log                           []protocol.LogEntry
+	news                          []agentNews
 	messages, openings, worktrees deeds
 	personalID                    string
 	// lastLaunch is how to open a window when none is open.
@@ -191,6 +192,9 @@ func (h *Host) applySettings(loaded config.Loaded) {
 	h.locked(func() {
 		for _, p := range h.panes {
 			p.SetScrollback(loaded.Settings.Terminal.ScrollbackLines)
+		}
+		if !loaded.Settings.Assistant.CodingAgents {
+			h.endConsentsLocked()
 		}
 		if len(h.followed) > 0 {
 			person = (&caller{env: h.lastLaunch.env}).background()

@@ -37,6 +37,8 @@ func (h *Host) hello(c *caller, args protocol.Caller) (protocol.HostInfo, error)
 		switch {
 		case p != nil && p.agent != nil && p.agent.running():
 			c.agent, c.self, info.Pane = p.agent, h.recordLocked(p.id), p.id
+			c.assistant = p == h.assistantLocked()
+			info.Assistant = c.assistant
 			// Not its own environment, in which SHELL or PATH could turn a plain shell into any command.
 			c.env, c.dir = p.opener, cmp.Or(c.dir, p.Info().WorkDir)
 		case args.Token != "":

@@ -123,9 +123,15 @@ func (h *Host) deliver(p *livePane, a *liveAgent) {
 	var e *envelope
 	h.locked(func() { e = a.inbox[0] })
 	for e != nil {
-		a.typing.Lock()
-		err := p.lineTo(a).deliver(e.Message)
-		a.typing.Unlock()
+		var err error
+		if e.from.assistant { // The grant may have been revoked while the message was held.
+			err = h.needs(codingAgents)
+		}
+		if err == nil {
+			a.typing.Lock()
+			err = p.lineTo(a).deliver(e.Message)
+			a.typing.Unlock()
+		}
 		held, isHeld := errors.AsType[agents.NotNow](err)
 		h.locked(func() {
 			if isHeld && a.running() {

@@ -32,6 +32,8 @@ type ruling struct {
 	needs []workspace.Grant
 	// card takes one every time.
 	card bool
+	// lasting marks a card whose action says what else allowing it covers.
+	lasting bool
 }
 
 // rule judges an agent's request under the host's lock. It replaces names in the arguments with
@@ -79,7 +81,8 @@ func (h *Host) relateLocked(c *caller, target *protocol.Target) (r relation, err
 
 func (r relation) inReach() bool { return r.ownTab || r.parent || r.child || r.sameGroup }
 
-func (r relation) readable() bool { return r.inReach() || r.sameRepository }
+// readable is false of the assistant, whose chat holds whatever it has read.
+func (r relation) readable() bool { return (r.inReach() || r.sameRepository) && !r.workspace.Assistant }
 
 // onlyItsOwn reports whether a tab holds nothing but an agent's own pane and those it opened.
 func onlyItsOwn(self *workspace.Pane, tab *workspace.Tab) bool {

@@ -29,7 +29,8 @@ func (h *Host) wakeLocked(w *window, p *livePane) {
 var errRestarting = errors.New("that agent is already being restarted")
 
 // restart ends a pane's program and starts its agent in its place, on the same conversation.
-func (h *Host) restart(c *caller, old *livePane, account *agents.Account) (*livePane, error) {
+// change, which may be nil, has the last say on how.
+func (h *Host) restart(c *caller, old *livePane, change func(*protocol.AgentSpec)) (*livePane, error) {
 	var l launch
 	opener := *c
 	err := h.look(func() error {
@@ -48,8 +49,8 @@ func (h *Host) restart(c *caller, old *livePane, account *agents.Account) (*live
 		}
 		now := old.Info()
 		l = launch{id: old.id, dir: cmp.Or(old.agentDir, now.WorkDir), in: *at.workspace, session: sessionID(at), size: now.Size, keepFailure: true}
-		if l.Agent = (&protocol.AgentSpec{Session: info.Session, Resume: true}); account != nil {
-			l.Agent.Session.Account = account.ID
+		if l.Agent = (&protocol.AgentSpec{Session: info.Session, Resume: true}); change != nil {
+			change(l.Agent)
 		}
 		old.replacing = true
 		return nil
@@ -109,7 +110,7 @@ func (h *Host) resumeAgent(c *caller, target protocol.Target) (none, error) {
 func (h *Host) resumeAll(c *caller, _ none) (none, error) {
 	var dormant []*livePane
 	h.locked(func() {
-		for _, w := range h.state.Workspaces {
+		for _, w := range h.state.Shared() {
 			dormant = append(dormant, slices.DeleteFunc(h.panesOfLocked(w.Tabs...), func(p *livePane) bool { return !p.dormant })...)
 		}
 	})
@@ -141,7 +142,7 @@ func (h *Host) switchAccount(c *caller, args protocol.SwitchAccountArgs) (switch
 	if err != nil {
 		return switched, err
 	}
-	p, err := h.restart(c, at.pane, &account)
+	p, err := h.restart(c, at.pane, func(spec *protocol.AgentSpec) { spec.Session.Account = account.ID })
 	if err != nil {
 		return switched, err
 	}

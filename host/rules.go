@@ -146,7 +146,7 @@ func mayInterrupt(h *Host, c *caller, target *protocol.Target) (ruling, error) {
 func mayMessage(h *Host, c *caller, args *protocol.MessageArgs) (ruling, error) {
 	var refusal error
 	r, err := h.onTabLocked(c, &args.Target, "Send this message to the agent in TARGET:\n"+args.Text, grantMessage, func(to relation) bool {
-		if refusal = to.takesMessagesLocked(); refusal != nil || to.self || to.parent || to.child {
+		if refusal = cmp.Or(to.takesMessagesLocked(), h.assistantMayHear(to.place)); refusal != nil || to.self || to.parent || to.child {
 			return true
 		}
 		// Or an agent that is held to its prompts could have its bidding done by one that is not.

@@ -44,8 +44,9 @@ type caller struct {
 	window *window
 	// self is nil for the person. For an agent it is its pane's record, or one made up for an
 	// agent outside Berth; agent is set only for the former.
-	self  *workspace.Pane
-	agent *liveAgent
+	self      *workspace.Pane
+	agent     *liveAgent
+	assistant bool
 	// approved is set while an action that the person allowed on a card is done.
 	approved bool
 	// addressesAgents makes a tab stand for its agent and not for its focused pane.
@@ -178,6 +179,10 @@ func (h *Host) run(c *caller, request protocol.Request) (result json.RawMessage,
 		return nil, errors.New("a connection starts with hello")
 	case command.is(windowsOnly) && c.window == nil:
 		return nil, fmt.Errorf("only a window can run %s", request.Command)
+	case command.is(assistantOnly) && !c.assistant:
+		return nil, fmt.Errorf("only the assistant can run %s", request.Command)
+	case c.assistant && !command.is(assistantOnly):
+		return nil, fmt.Errorf("the assistant cannot run %s", request.Command)
 	}
 	if c.self != nil || (c.window != nil && request.Command != protocol.NextUpdate.Name) {
 		h.courtesy.Ask()

@@ -20,6 +20,8 @@ const (
 	// needsLayouts waits for the .clave files to be read before its rule is applied.
 	needsLayouts
 	windowsOnly
+	// assistantOnly marks the commands that the assistant can run, and only it.
+	assistantOnly
 )
 
 type command struct {

@@ -21,7 +21,7 @@ import (
 // maxBodyBytes holds the largest offer even when every character of it is escaped.
 const maxBodyBytes = 4 << 20
 
-func newServer(hostFor func(context.Context) (*protocol.Client, error)) *server.MCPServer {
+func newServer(instructions string, tools []tool, hostFor func(context.Context) (*protocol.Client, error)) *server.MCPServer {
 	s := server.NewMCPServer(agents.ServerName, protocol.Version, server.WithInstructions(instructions), server.WithToolCapabilities(false), server.WithRecovery())
 	for _, t := range tools {
 		schema, _ := json.Marshal(t.schema().Schema())
@@ -46,7 +46,7 @@ func newServer(hostFor func(context.Context) (*protocol.Client, error)) *server.
 func ServeStdio(ctx context.Context, connect func() (*protocol.Client, error), in io.Reader, out io.Writer) error {
 	var mu sync.Mutex
 	var host *protocol.Client
-	return server.NewStdioServer(newServer(func(context.Context) (_ *protocol.Client, err error) {
+	return server.NewStdioServer(newServer(instructions, tools, func(context.Context) (_ *protocol.Client, err error) {
 		mu.Lock()
 		defer mu.Unlock()
 		if host != nil {
@@ -69,9 +69,12 @@ func ServeHTTP(connect func(token string) (*protocol.Client, error)) (url string
 	if err != nil {
 		return "", nil, err
 	}
-	tools := server.NewStreamableHTTPServer(newServer(func(ctx context.Context) (*protocol.Client, error) {
-		return ctx.Value(hostKey{}).(*protocol.Client), nil
-	}), server.WithStateLess(true), server.WithDisableStreaming(true), server.WithMaxRequestBodyBytes(maxBodyBytes))
+	offering := func(instructions string, tools []tool) http.Handler {
+		return server.NewStreamableHTTPServer(newServer(instructions, tools, func(ctx context.Context) (*protocol.Client, error) {
+			return ctx.Value(hostKey{}).(*protocol.Client), nil
+		}), server.WithStateLess(true), server.WithDisableStreaming(true), server.WithMaxRequestBodyBytes(maxBodyBytes))
+	}
+	forTabs, forAssistant := offering(instructions, tools), offering(assistantInstructions, assistantTools)
 
 	address := listener.Addr().String()
 	isOurs := func(host string) bool {
@@ -93,7 +96,11 @@ func ServeHTTP(connect func(token string) (*protocol.Client, error)) (url string
 				return
 			}
 			context.AfterFunc(r.Context(), host.Close)
-			tools.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), hostKey{}, host)))
+			handler := forTabs
+			if host.Host.Assistant {
+				handler = forAssistant
+			}
+			handler.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), hostKey{}, host)))
 		}
 	})}
 	go httpServer.Serve(listener) //nolint:errcheck // It ends when it is closed.

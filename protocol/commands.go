@@ -72,6 +72,8 @@ type HostInfo struct {
 	Version  string `json:"version"`
 	// Pane is where the caller is an agent.
 	Pane workspace.PaneID `json:"pane,omitempty"`
+	// Assistant is set when that agent is the assistant.
+	Assistant bool `json:"assistant,omitzero"`
 }
 
 // HostStatus says which processes make up Berth.

@@ -5,7 +5,6 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"berth/config/keys"
 	"berth/protocol"
 	"berth/ui/kit"
 	"berth/ui/nav"
@@ -31,7 +30,7 @@ func newAssistant(w *window) *assistant {
 	header, rule := kit.Line(2, title, title,
 		kit.NewIconButton(kit.IconPlus, posting(w, protocol.RestartAssistant, protocol.None{})),
 		kit.NewIconButton(kit.IconShield, w.showAddOns),
-		kit.NewIconButton(kit.IconClose, func() { w.Do(keys.Assistant) })), kit.Rule()
+		kit.NewIconButton(kit.IconClose, posting(w, protocol.HideAssistant, protocol.None{}))), kit.Rule()
 	a.Init(a, nil, func(room fyne.Size) {
 		top := kit.Px(nav.BarHeight)
 		kit.Place(header, kit.Px(12), 0, room.Width-kit.Px(17), top-1)

@@ -34,7 +34,9 @@ func (w *window) promptChoices(prompt protocol.Prompt, pause time.Duration) []ki
 		return []kit.Choice{choice("Dismiss", kit.Outlined, protocol.Deny), choice("Copy", kit.Primary, protocol.AllowOnce)}
 	}
 	choices := []kit.Choice{choice("Deny", kit.Outlined, protocol.Deny)}
-	if prompt.Grantable {
+	if prompt.Lasting {
+		return append(choices, choice("Allow", kit.Primary, protocol.AllowOnce))
+	} else if prompt.Grantable {
 		choices = append(choices, choice("Allow for this tab", kit.Outlined, protocol.AllowForTab))
 	}
 	return append(choices, choice("Allow once", kit.Primary, protocol.AllowOnce))
