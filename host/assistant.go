@@ -72,12 +72,13 @@ func (h *Host) toggleAssistant(c *caller, _ none) (none, error) {
 }
 
 func (h *Host) openAssistant(c *caller) error {
-	l := launch{id: workspace.NewPaneID(), dir: h.assistantDir(), dormant: true}
+	l := launch{id: workspace.NewPaneID(), dir: h.assistantDir(), keepFailure: true}
+	l.in.Assistant, l.session = true, protocol.Target(l.id)
 	l.Agent = &protocol.AgentSpec{Session: h.assistantSession()}
 	if err := os.MkdirAll(l.dir, 0o700); err != nil {
 		return err
 	}
-	p, _ := h.start(c, l) // A dormant pane starts nothing until it is in view.
+	p, _ := h.start(c, l) // A failure shows in the pane.
 	return h.place([]*livePane{p}, func() error {
 		if h.assistantTabLocked() != nil {
 			return errors.New("another window has just opened the assistant")

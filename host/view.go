@@ -28,7 +28,11 @@ func inView[T any](work func(*Host, *window, *viewer, T) error) handler[protocol
 
 func (h *Host) key(c *caller, key term.Key) (none, error) {
 	return inView(func(h *Host, w *window, v *viewer, key term.Key) error {
-		h.noteTyping(w)
+		if h.noteTyping(w); v.watcher != nil {
+			v.bounce(key)
+			w.wake()
+			return nil
+		}
 		return v.Key(key)
 	})(h, c, protocol.For[term.Key]{Value: key})
 }

@@ -2,9 +2,11 @@ package host
 
 import (
 	"slices"
+	"sync"
 
 	"berth/host/pane"
 	"berth/protocol"
+	"berth/term"
 	"berth/workspace"
 )
 
@@ -15,6 +17,16 @@ type viewer struct {
 	of      *livePane
 	// inPanel and onBoard say where the window draws it; drawn elsewhere it needs a whole frame again.
 	inPanel, onBoard bool
+
+	mu      sync.Mutex
+	bounced []term.Key
+}
+
+// bounce sends back a key that was typed before the window knew that this content has the keyboard.
+func (v *viewer) bounce(key term.Key) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.bounced = append(v.bounced, key)
 }
 
 func (v *viewer) closeLocked() {
@@ -29,7 +41,10 @@ func (v *viewer) next(update *protocol.Update) {
 	frame := protocol.PaneFrame{Pane: v.of.id}
 	var changed bool
 	if v.watcher != nil {
-		changed = v.watcher.fill(&frame)
+		v.mu.Lock()
+		frame.TypedAhead, v.bounced = v.bounced, nil
+		v.mu.Unlock()
+		changed = v.watcher.fill(&frame) || len(frame.TypedAhead) > 0
 	} else if frame.Frame, changed = v.Frame(); changed {
 		update.Flooding = v.Flooding() || update.Flooding
 	}

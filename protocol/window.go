@@ -132,4 +132,6 @@ type PaneFrame struct {
 	Document *DocumentFrame   `json:"document,omitempty"`
 	Chat     *ChatFrame       `json:"chat,omitempty"`
 	Pad      *PadFrame        `json:"pad,omitempty"`
+	// TypedAhead are keys that reached the host when the pane's content already had the keyboard.
+	TypedAhead []term.Key `json:"typed_ahead,omitempty"`
 }

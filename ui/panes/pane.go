@@ -131,6 +131,12 @@ func (p *Pane) setInfo(info protocol.PaneInfo) {
 func (p *Pane) apply(frame protocol.PaneFrame) {
 	if p.content != nil {
 		p.content.Apply(frame)
+		for _, key := range frame.TypedAhead {
+			// Nothing but text, or another machine's host could press Paste.
+			if key.Action != term.KeyRelease && key.Mods&^term.Shift == 0 && (key.Text != "" || key.Code == term.KeyBackspace || kit.IsEnter(key)) {
+				p.content.Key(key)
+			}
+		}
 		return
 	}
 	if p.view.Apply(frame.Frame); p.search != nil {
