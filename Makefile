@@ -1,6 +1,6 @@
 export PATH := $(CURDIR)/.cache/bin:$(PATH)
 
-.PHONY: build run test lint bench package
+.PHONY: build run test lint bench soak package
 
 build:
 	@scripts/deps.sh build
@@ -21,6 +21,10 @@ lint:
 bench:
 	@scripts/deps.sh bench
 	go test ./bench -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 30m
+
+soak:
+	@scripts/deps.sh test
+	go test ./e2e/soak -v -count=1 -timeout 60m -tabs 100 -for 20m -kills 200
 
 package:
 	@scripts/package.sh

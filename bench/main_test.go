@@ -10,8 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -86,16 +84,7 @@ func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 
 func report(format string, values ...any) { fmt.Printf("  "+format+"\n", values...) }
 
-// pss is a process's proportional share of memory, in MiB.
-func pss(b *testing.B, pid int) float64 {
-	rollup, err := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", pid))
-	if err != nil {
-		b.Fatal(err)
-	}
-	_, rest, _ := strings.Cut(string(rollup), "\nPss:")
-	kib, _ := strconv.ParseFloat(strings.Fields(rest)[0], 64)
-	return kib / 1024
-}
+var pss = harness.PSS
 
 // processorTime is how long all of a process's threads have run.
 func processorTime(pid int) (total time.Duration) {

@@ -2,13 +2,14 @@ package host
 
 import (
 	"os"
+	"runtime"
 	"slices"
 
 	"berth/protocol"
 )
 
 func (h *Host) status(*caller, none) (protocol.HostStatus, error) {
-	status := protocol.HostStatus{HostPID: new(os.Getpid()), WindowPIDs: []int{}, Version: protocol.Version}
+	status := protocol.HostStatus{HostPID: new(os.Getpid()), WindowPIDs: []int{}, Version: protocol.Version, Goroutines: runtime.NumGoroutine()}
 	h.locked(func() {
 		for _, w := range h.windows {
 			status.WindowPIDs = append(status.WindowPIDs, w.launch.pid)

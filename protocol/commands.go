@@ -82,6 +82,8 @@ type HostStatus struct {
 	HostPID    *int   `json:"host_pid"`
 	WindowPIDs []int  `json:"window_pids"`
 	Version    string `json:"version"`
+	// Goroutines is the host's count, by which a leak shows.
+	Goroutines int `json:"goroutines,omitzero"`
 }
 
 // QuitArgs ends everything.

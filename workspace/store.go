@@ -31,6 +31,11 @@ type Store struct {
 // Open reads the state in dir. A damaged or newer file is moved aside, and notice says so.
 func Open(dir string) (store *Store, state *State, notice string, err error) {
 	store = &Store{path: filepath.Join(dir, "state.json")}
+	// What a host that was killed mid-write left of its temporary file.
+	halfWritten, _ := fs.Glob(os.DirFS(dir), "state.json[0-9][0-9][0-9][0-9]*")
+	for _, name := range halfWritten {
+		_ = os.Remove(filepath.Join(dir, name))
+	}
 	data, err := os.ReadFile(store.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return store, &State{}, "", nil

@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -249,4 +250,15 @@ func (b *Berth) Kill(pid int, signal syscall.Signal) {
 	if err := syscall.Kill(pid, signal); err != nil {
 		b.T.Fatal(err)
 	}
+}
+
+// PSS is a process's proportional share of memory, in MiB.
+func PSS(t testing.TB, pid int) float64 {
+	rollup, err := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", pid))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, rest, _ := strings.Cut(string(rollup), "\nPss:")
+	kib, _ := strconv.ParseFloat(strings.Fields(rest)[0], 64)
+	return kib / 1024
 }
