@@ -1,6 +1,6 @@
 export PATH := $(CURDIR)/.cache/bin:$(PATH)
 
-.PHONY: build run test lint bench soak package
+.PHONY: build run test lint docs bench soak package
 
 build:
 	@scripts/deps.sh build
@@ -17,6 +17,9 @@ test:
 
 lint:
 	@scripts/lint.sh
+
+docs:
+	go test ./cli ./config ./mcp -run TestManualMatchesTheCode -update
 
 bench:
 	@scripts/deps.sh bench

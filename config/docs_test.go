@@ -1,39 +1,21 @@
 package config
 
 import (
-	"flag"
 	"fmt"
 	"regexp"
-	"strings"
 	"testing"
 
 	"berth/config/keys"
+	"berth/docs/generated"
 )
 
-var update = flag.Bool("update", false, "rewrite the generated parts of the manual")
-
 func TestManualMatchesTheCode(t *testing.T) {
-	for _, part := range []struct{ page, name, text string }{
-		{"../docs/settings.md", "settings", settingsTable()},
-		{"../docs/settings.md", "schemes", schemesList()},
-		{"../docs/settings.md", "agents", agentTables.manual()},
-		{"../docs/settings.md", "profiles", profileTables.manual()},
-		{"../docs/settings.md", "repositories", repositoryTables.manual()},
-		{"../docs/keys.md", "keys", keysTables()},
-	} {
-		page := strings.ReplaceAll(readText(t, part.page), "\r\n", "\n")
-		opening := "<!-- " + part.name + ": go test ./config -update -->\n"
-		before, rest, _ := strings.Cut(page, opening)
-		listed, after, found := strings.Cut(rest, "<!-- end -->")
-		switch {
-		case !found:
-			t.Errorf("%s lacks %q", part.page, opening)
-		case *update:
-			writeText(t, part.page, before+opening+part.text+"<!-- end -->"+after)
-		case listed != part.text:
-			t.Errorf("%s is out of date; run go test ./config -update", part.page)
-		}
-	}
+	generated.Check(t, "settings.md", "settings", settingsTable())
+	generated.Check(t, "settings.md", "schemes", schemesList())
+	generated.Check(t, "settings.md", "agents", agentTables.manual())
+	generated.Check(t, "settings.md", "profiles", profileTables.manual())
+	generated.Check(t, "settings.md", "repositories", repositoryTables.manual())
+	generated.Check(t, "keys.md", "keys", keysTables())
 }
 
 func TestManualExamplesLoad(t *testing.T) {
@@ -44,18 +26,7 @@ func TestManualExamplesLoad(t *testing.T) {
 	}
 }
 
-func row(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
-
-func heading(cells ...string) string {
-	return row(cells...) + strings.Repeat("|---", len(cells)) + "|\n"
-}
-
-func code(texts ...string) string {
-	if len(texts) == 0 {
-		return ""
-	}
-	return "`" + strings.Join(texts, "`, `") + "`"
-}
+var row, heading, code = generated.Row, generated.Heading, generated.Code
 
 func settingsTable() string {
 	table := heading("Key", "Default", "Takes", "Meaning")
