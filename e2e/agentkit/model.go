@@ -114,7 +114,13 @@ func (m *Model) serve(format wire) http.HandlerFunc {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
+		a := m.stepFor(request)(r.Context(), request)
+		if a.status != 0 {
+			w.WriteHeader(a.status)
+			fmt.Fprintf(w, `{"type":"error","error":{"type":"error","message":%s}}`, quote(a.text))
+			return
+		}
 		w.Header().Set("Content-Type", "text/event-stream")
-		format.write(w, m.stepFor(request)(r.Context(), request))
+		format.write(w, a)
 	}
 }

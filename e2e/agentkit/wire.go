@@ -1,10 +1,12 @@
 package agentkit
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/http"
 	"strings"
 )
 
@@ -87,21 +89,42 @@ func readMessages(body []byte, request *Request) error {
 	return err
 }
 
-func writeMessage(w io.Writer, a answer) {
-	start, delta, stop := `{"type":"text","text":""}`, fmt.Sprintf(`{"type":"text_delta","text":%s}`, quote(a.text)), "end_turn"
-	if a.tool.name != "" {
-		prefix := "toolu_"
-		if a.isSearch {
-			prefix = searchCallPrefix
+// stream sends an answer's text word by word.
+func (a answer) stream(w io.Writer, send func(quoted []byte)) {
+	for i, word := range strings.SplitAfter(a.text, " ") {
+		if send(quote(word)); i == 0 && a.midway != nil {
+			w.(http.Flusher).Flush()
+			a.midway()
 		}
-		start = fmt.Sprintf(`{"type":"tool_use","id":%q,"name":%q,"input":{}}`, prefix+rand.Text(), a.tool.name)
-		delta, stop = fmt.Sprintf(`{"type":"input_json_delta","partial_json":%s}`, quote(string(a.arguments))), "tool_use"
 	}
+}
+
+func writeMessage(w io.Writer, a answer) {
 	event(w, "message_start", fmt.Sprintf(
 		`,"message":{"id":"msg_%s","type":"message","role":"assistant","model":"fake","content":[],"usage":{"input_tokens":1,"output_tokens":1}}`, rand.Text()))
-	event(w, "content_block_start", `,"index":0,"content_block":`+start)
-	event(w, "content_block_delta", `,"index":0,"delta":`+delta)
-	event(w, "content_block_stop", `,"index":0`)
+	index, stop := 0, "end_turn"
+	block := func(stage, format string, values ...any) {
+		event(w, "content_block_"+stage, fmt.Sprintf(`,"index":%d`, index)+fmt.Sprintf(format, values...))
+	}
+	if a.thought != "" {
+		block("start", `,"content_block":{"type":"thinking","thinking":"","signature":""}`)
+		block("delta", `,"delta":{"type":"thinking_delta","thinking":%s}`, quote(a.thought))
+		block("delta", `,"delta":{"type":"signature_delta","signature":"c2lnbmVk"}`)
+		block("stop", "")
+		index++
+	}
+	if a.tool.name == "" {
+		block("start", `,"content_block":{"type":"text","text":""}`)
+		a.stream(w, func(word []byte) { block("delta", `,"delta":{"type":"text_delta","text":%s}`, word) })
+	} else {
+		prefix := "toolu_"
+		if stop = "tool_use"; a.isSearch {
+			prefix = searchCallPrefix
+		}
+		block("start", `,"content_block":{"type":"tool_use","id":%q,"name":%q,"input":{}}`, prefix+rand.Text(), a.tool.name)
+		block("delta", `,"delta":{"type":"input_json_delta","partial_json":%s}`, quote(string(a.arguments)))
+	}
+	block("stop", "")
 	event(w, "message_delta", fmt.Sprintf(`,"delta":{"stop_reason":%q},"usage":{"output_tokens":1}`, stop))
 	event(w, "message_stop", "")
 }
@@ -111,15 +134,15 @@ func readResponses(body []byte, request *Request) error {
 		Model string
 		Input []message
 		Tools []struct {
-			Name  string
-			Tools []struct{ Name string }
+			Name, Type string
+			Tools      []struct{ Name string }
 		}
 	}
 	err := json.Unmarshal(body, &sent)
 	request.Model = sent.Model
 	request.note(sent.Input)
 	for _, offered := range sent.Tools {
-		request.tools = append(request.tools, tool{name: offered.Name})
+		request.tools = append(request.tools, tool{name: cmp.Or(offered.Name, offered.Type)})
 		for _, inner := range offered.Tools {
 			request.tools = append(request.tools, tool{offered.Name, inner.Name})
 		}
@@ -128,16 +151,28 @@ func readResponses(body []byte, request *Request) error {
 }
 
 func writeResponse(w io.Writer, a answer) {
-	item := fmt.Sprintf(`"type":"message","role":"assistant","id":"msg_%s","content":[{"type":"output_text","text":%s}]`, rand.Text(), quote(a.text))
-	if a.tool.name != "" {
-		item = fmt.Sprintf(`"type":"function_call","call_id":"call_%s","name":%q,"arguments":%s`, rand.Text(), a.tool.name, quote(string(a.arguments)))
-	}
-	if a.tool.namespace != "" {
-		item += fmt.Sprintf(`,"namespace":%q`, a.tool.namespace)
-	}
-	response := fmt.Sprintf(`,"response":{"id":"resp_%s"}`, rand.Text())
+	id := rand.Text()
+	response := fmt.Sprintf(`,"response":{"id":"resp_%s"}`, id)
 	event(w, "response.created", response)
-	event(w, "response.output_item.done", `,"item":{`+item+`}`)
+	item := func(stage, format string, values ...any) {
+		event(w, "response.output_item."+stage, `,"item":{`+fmt.Sprintf(format, values...)+`}`)
+	}
+	if a.thought != "" {
+		item("added", `"type":"reasoning","id":"rs_%s","summary":[]`, id)
+		event(w, "response.reasoning_summary_text.delta", fmt.Sprintf(`,"summary_index":0,"delta":%s`, quote(a.thought)))
+		item("done", `"type":"reasoning","id":"rs_%s","summary":[{"type":"summary_text","text":%s}]`, id, quote(a.thought))
+	}
+	const message, call = `"type":"message","role":"assistant","id":"msg_%s","content":[%s]`, `"type":"function_call","call_id":"call_%s","name":%q,"arguments":%s`
+	switch {
+	case a.tool.name == "":
+		item("added", message, id, "")
+		a.stream(w, func(word []byte) { event(w, "response.output_text.delta", `,"delta":`+string(word)) })
+		item("done", message, id, fmt.Sprintf(`{"type":"output_text","text":%s}`, quote(a.text)))
+	case a.tool.namespace == "":
+		item("done", call, id, a.tool.name, quote(string(a.arguments)))
+	default:
+		item("done", call+`,"namespace":%q`, id, a.tool.name, quote(string(a.arguments)), a.tool.namespace)
+	}
 	event(w, "response.completed", response)
 }
 
