@@ -44,7 +44,7 @@ func (d *Document) syncFileLocked() error {
 	case !d.Unsaved:
 		// Whoever wrote the file may have started from a version without the person's edits.
 		if d.Personal {
-			if err := d.keepLocked(textfile.Encode(d.Content, d.source)); err != nil {
+			if err := d.keepLocked(textfile.Encode(d.Content, data)); err != nil {
 				return err
 			}
 		}

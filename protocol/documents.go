@@ -24,8 +24,6 @@ var (
 	ShowSource = Command[For[bool], None]{"file.source"}
 	// CompleteFile lists what a path that is being typed could become.
 	CompleteFile = Command[string, []FileEntry]{"file.complete"}
-	// ReadImage returns an image that a Markdown file shows, by its full path.
-	ReadImage = Command[string, []byte]{"file.image"}
 
 	ToggleSidePanel = Command[None, None]{"document.toggle"}
 	EditDocument    = Command[ForDocument[document.Edit], document.Edited]{"document.edit"}
