@@ -55,12 +55,12 @@ func checkAbsolute(dir string) error {
 	return nil
 }
 
-func mayOpenTerminal(h *Host, c *caller, args *protocol.OpenTerminalArgs) (ruling, error) {
-	if in := h.ownWorkspaceLocked(c); args.Dir == "" && in != nil {
-		args.Dir = in.Dir
+func mayOpenTerminal(h *Host, c *caller, dir *string) (ruling, error) {
+	if in := h.ownWorkspaceLocked(c); *dir == "" && in != nil {
+		*dir = in.Dir
 	}
-	args.Dir = cmp.Or(args.Dir, firstDir())
-	return ruling{action: "Open a shell in " + args.Dir}, cmp.Or(checkAbsolute(args.Dir), h.countOpeningLocked(c))
+	*dir = cmp.Or(*dir, firstDir())
+	return ruling{action: "Open a shell in " + *dir}, cmp.Or(checkAbsolute(*dir), h.countOpeningLocked(c))
 }
 
 func mayCloseTerminal(h *Host, c *caller, target *protocol.Target) (ruling, error) {

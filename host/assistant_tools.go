@@ -62,8 +62,8 @@ func (h *Host) inspect(c *caller, args protocol.ReadArgs) (seen protocol.Inspect
 }
 
 // openTerminal opens it as the person's own, so that an agent which they start there is theirs.
-func (h *Host) openTerminal(c *caller, args protocol.OpenTerminalArgs) (protocol.Target, error) {
-	opened, err := h.openTab(&caller{ctx: c.ctx, env: c.env.Without("BERTH_PANE")}, protocol.OpenTabArgs{Dir: args.Dir})
+func (h *Host) openTerminal(c *caller, dir string) (protocol.Target, error) {
+	opened, err := h.openTab(&caller{ctx: c.ctx, env: c.env.Without("BERTH_PANE")}, protocol.OpenTabArgs{Dir: dir})
 	return protocol.Target(opened.Tab), err
 }
 

@@ -35,6 +35,8 @@ type launch struct {
 	size    term.Size
 	// verbatim runs Command as xterm -e does: in the caller's environment, with no devshell.
 	verbatim bool
+	// login runs the account's login shell, as one, and enters no devshell.
+	login bool
 	// keepFailure makes a pane that shows why its program could not start.
 	keepFailure bool
 	// dormant leaves an agent to be resumed when its tab is opened.
@@ -126,12 +128,14 @@ func (h *Host) commandFor(c *caller, l launch, p *livePane) (shell.Command, erro
 
 	var devshell shell.Devshell
 	var enter bool
-	if !l.verbatim && l.Shell == "" {
+	if !l.verbatim && !l.login && l.Shell == "" {
 		devshell, enter = h.devshellFor(c, system, l, p)
 	}
 	if p.isShell {
 		chosen := devshell.Terminal()
-		if !enter {
+		if l.login {
+			chosen = c.told(shell.Login(system))
+		} else if !enter {
 			chosen = h.shellFor(c, system, l.Shell)
 		}
 		p.program, command.Path, command.Args = chosen.Name, chosen.Path, chosen.Args
@@ -194,7 +198,11 @@ func (h *Host) shellFor(c *caller, system shell.System, name string) shell.Shell
 		c.notify(fmt.Sprintf("%s is not installed, so the pane runs your default shell.", name))
 	}
 	setting := h.settings.Current().Settings.Shell
-	choice := shell.Choose(system, setting.Program, setting.Args)
+	return c.told(shell.Choose(system, setting.Program, setting.Args))
+}
+
+// told returns the shell chosen, and tells the caller of any that were passed over.
+func (c *caller) told(choice shell.Choice) shell.Shell {
 	for _, notice := range choice.Skipped {
 		c.notify(notice)
 	}

@@ -129,7 +129,7 @@ func (h *Host) launchWindowLocked(id workspace.WindowID, like windowLaunch, cras
 	giveUp := func() {
 		h.locked(func() {
 			r.arrivedLocked(h)
-			h.stopIfIdleLocked()
+			h.changedLocked()
 		})
 	}
 	r.deadline = time.AfterFunc(arrivalPatience, giveUp)

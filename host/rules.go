@@ -78,7 +78,7 @@ func maySplit(h *Host, c *caller, args *protocol.SplitArgs) (r ruling, _ error) 
 func (h *Host) onTabLocked(c *caller, target *protocol.Target, format, kind string, allowed func(relation) bool) (r ruling, _ error) {
 	to, err := h.relateLocked(c, target)
 	if err == nil {
-		r.action = strings.Replace(format, "TARGET", to.name, 1)
+		r.action, r.card = strings.Replace(format, "TARGET", to.name, 1), to.workspace.Board != nil && !to.self
 		r.unless(allowed(to), kind, string(to.tab.ID))
 	}
 	return r, err
@@ -133,7 +133,7 @@ func mayWaitAny(h *Host, c *caller, args *protocol.WaitAnyArgs) (all ruling, _ e
 		if err != nil {
 			return all, err
 		}
-		names, all.needs = append(names, r.action), append(all.needs, r.needs...)
+		names, all.needs, all.card = append(names, r.action), append(all.needs, r.needs...), all.card || r.card
 	}
 	all.action = "Watch " + strings.Join(names, " and ")
 	return all, nil

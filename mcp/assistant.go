@@ -1,6 +1,9 @@
 package mcp
 
-import "berth/protocol"
+import (
+	"berth/protocol"
+	"berth/workspace"
+)
 
 const assistantInstructions = `These tools are all you have. Name a terminal or agent by its id from list_sessions.
 A result of {"status":"pending"} means that the person has been asked on a card. It is done as soon as they allow it, and you are told.`
@@ -29,6 +32,41 @@ var assistantTools = []tool{
 			id, err := protocol.StopAgent.Call(host, args.SessionID)
 			return closed{id}, err
 		}),
+	define("list_boards", "List the boards, and the kind and place of each pane on them.",
+		func(host *protocol.Client, _ struct{}) (protocol.SurveyedBoards, error) {
+			return protocol.SurveyBoards.Call(host, protocol.None{})
+		}),
+	define("open_board_terminal", "Put an empty terminal on a board.", openBoardTerminal),
+	define("arrange_board_pane", "Move, resize or restack a pane on a board.", arrangeBoardPane),
+	define("close_board_pane", "Close a pane on a board. The person can restore a pad.",
+		func(host *protocol.Client, args boardPane) (closed, error) {
+			_, err := protocol.CloseOnBoard.Call(host, args.PaneID)
+			return closed{protocol.Target(args.PaneID)}, err
+		}),
+}
+
+type boardPane struct {
+	PaneID workspace.TabID `json:"paneId" jsonschema:"From list_boards"`
+}
+
+type boardArgs struct {
+	Board string `json:"board,omitempty" jsonschema:"Its id or name; the last one shown by default"`
+}
+
+func openBoardTerminal(host *protocol.Client, args boardArgs) (boardPane, error) {
+	id, err := protocol.TerminalOnBoard.Call(host, args.Board)
+	return boardPane{id}, err
+}
+
+type arrangeArgs struct {
+	PaneID workspace.TabID   `json:"paneId" jsonschema:"From list_boards"`
+	Frame  *workspace.Frame  `json:"frame,omitempty"`
+	Stack  protocol.Stacking `json:"stack,omitempty" enum:"front back"`
+}
+
+func arrangeBoardPane(host *protocol.Client, args arrangeArgs) (boardPane, error) {
+	_, err := protocol.ArrangeOnBoard.Call(host, protocol.ArrangeArgs{Pane: args.PaneID, Frame: args.Frame, Stack: args.Stack})
+	return boardPane{args.PaneID}, err
 }
 
 type started struct {
@@ -40,7 +78,7 @@ type openTerminalArgs struct {
 }
 
 func openTerminal(host *protocol.Client, args openTerminalArgs) (started, error) {
-	id, err := protocol.OpenTerminal.Call(host, protocol.OpenTerminalArgs{Dir: args.Cwd})
+	id, err := protocol.OpenTerminal.Call(host, args.Cwd)
 	return started{id}, err
 }
 

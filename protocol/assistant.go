@@ -2,7 +2,6 @@ package protocol
 
 import (
 	"berth/config"
-	"berth/workspace"
 )
 
 // The window's commands on the assistant.
@@ -15,9 +14,10 @@ var (
 
 // The assistant's own commands. It can run no others, and nobody else can run these.
 var (
-	Survey         = Command[None, Surveyed]{"assistant.survey"}
-	Inspect        = Command[ReadArgs, Inspected]{"assistant.read"}
-	OpenTerminal   = Command[OpenTerminalArgs, Target]{"assistant.open_terminal"}
+	Survey  = Command[None, Surveyed]{"assistant.survey"}
+	Inspect = Command[ReadArgs, Inspected]{"assistant.read"}
+	// OpenTerminal takes a folder, or nothing for that of the workspace in view.
+	OpenTerminal   = Command[string, Target]{"assistant.open_terminal"}
 	CloseTerminal  = Command[Target, Target]{"assistant.close_terminal"}
 	StartAgent     = Command[StartAgentArgs, Target]{"assistant.start_agent"}
 	InstructAgent  = Command[InstructArgs, Instructed]{"assistant.message"}
@@ -67,12 +67,6 @@ type Inspected struct {
 	Text string `json:"text"`
 	// ScreenOnly is set for an agent whose earlier output cannot be had.
 	ScreenOnly bool `json:"screenOnly,omitzero"`
-}
-
-// OpenTerminalArgs opens an empty shell in a tab, or on a board.
-type OpenTerminalArgs struct {
-	Dir   string       `json:"dir,omitempty"`
-	Board workspace.ID `json:"board,omitempty"`
 }
 
 // StartAgentArgs gives a task to a new coding agent.

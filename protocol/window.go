@@ -117,6 +117,8 @@ type Update struct {
 	Notices   []string `json:"notices,omitempty"`
 	// URLs are pages to show in the browser.
 	URLs []string `json:"urls,omitempty"`
+	// Board asks the window to show or hide a board as a click would.
+	Board *BoardView `json:"board,omitempty"`
 	// Raise brings the window to the front.
 	Raise bool `json:"raise,omitzero"`
 	// Exit tells the window to end with this status.

@@ -41,6 +41,9 @@ type action struct {
 
 // doing returns what an action does now, or nil if it makes no sense.
 func (w *window) doing(name keys.Action) func() {
+	if run, own := w.boards.doing(name); own {
+		return run
+	}
 	a, known := w.actions[name]
 	pane := w.focused()
 	var possible bool

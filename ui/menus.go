@@ -53,6 +53,7 @@ func (w *window) showPalette() {
 		}
 	}
 	firstCommand := len(options)
+	options = append(options, w.boards.options()...)
 	for _, name := range keys.Actions() {
 		if w.offered(name) && name != keys.Palette {
 			option := w.option(name)

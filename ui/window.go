@@ -290,6 +290,9 @@ func (w *window) apply(update *protocol.Update) {
 	for _, address := range update.URLs {
 		w.openPage(address)
 	}
+	if update.Board != nil {
+		w.boards.show(*update.Board)
+	}
 	if update.Raise {
 		w.frame.RequestFocus()
 	}
