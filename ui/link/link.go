@@ -24,6 +24,7 @@ const (
 // Link is a window's connection to the host. Its methods are for the UI thread.
 type Link struct {
 	*protocol.Client
+	local *protocol.Client
 	apply func(*protocol.Update)
 	pace  pacer
 	// pressed is when a key last went to the host, and asked when its handler gave up waiting.
@@ -43,8 +44,12 @@ func Connect(paths config.Paths) (*Link, error) {
 		Update: l.receive,
 		Notice: func(notice string) { l.receive(&protocol.Update{Notices: []string{notice}}) },
 	})
+	l.local = l.Client
 	return l, err
 }
+
+// Local returns a link for Try, Ask and Post whose commands never go to a remote host.
+func (l *Link) Local() *Link { return &Link{Client: l.local, local: l.local, apply: l.apply} }
 
 func (l *Link) receive(update *protocol.Update) {
 	l.mu.Lock()

@@ -99,6 +99,14 @@ func (s *Sidebar) Present(snapshot *protocol.Snapshot, shown *protocol.Workspace
 	}
 }
 
+// OnItsHost adds the name of a remote id's host to text.
+func OnItsHost[ID ~string](text string, id ID) string {
+	if host := protocol.HostOf(id); host != "" {
+		return text + " on " + host
+	}
+	return text
+}
+
 func lineCounts(git *protocol.GitInfo) string {
 	if git == nil || git.Changed == 0 {
 		return ""
