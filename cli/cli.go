@@ -30,6 +30,9 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 // Main runs the command line and returns its exit status.
 func Main(args []string, desktop Desktop) int {
+	if status, asked := answerSSH(args); asked {
+		return status
+	}
 	root := newRoot(desktop)
 	root.SetArgs(guardSoloCommand(args))
 	err := root.Execute()

@@ -107,7 +107,7 @@ func (h *Host) controlLocked(c *caller, run *protocol.AgentRun, verb, detail str
 }
 
 func askConsent(agent, action string) ruling {
-	return ruling{card: true, lasting: true, action: fmt.Sprintf(
+	return ruling{card: true, verb: "Allow", action: fmt.Sprintf(
 		"Let the assistant control %s? It can then message and interrupt it until that agent exits, but never stop it.\n%s", agent, action)}
 }
 

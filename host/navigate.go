@@ -31,6 +31,7 @@ func (h *Host) showInLocked(record *workspace.Window, in *workspace.Workspace, t
 	default:
 		if w != nil {
 			w.board, w.keyed = nil, nil
+			w.summon()
 		}
 		if group := in.Group(tab.Group); group != nil {
 			group.Collapsed = false

@@ -73,6 +73,9 @@ var errNotificationsOff = errors.New("notifications are switched off")
 
 // desktopNoticeLocked returns the sending of a notification whose click shows a pane.
 func (h *Host) desktopNoticeLocked(about workspace.PaneID, title, body string) func() error {
+	if send := h.alertOverSSHLocked(about, title, body); send != nil {
+		return send
+	}
 	desktop := h.lastLaunch.env
 	return func() error {
 		if !h.settings.Current().Settings.Notifications.Enabled {

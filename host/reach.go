@@ -32,8 +32,8 @@ type ruling struct {
 	needs []workspace.Grant
 	// card takes one every time.
 	card bool
-	// lasting marks a card whose action says what else allowing it covers.
-	lasting bool
+	// verb is the card's Verb.
+	verb string
 }
 
 // rule judges an agent's request under the host's lock. It replaces names in the arguments with

@@ -74,6 +74,7 @@ func (h *Host) detachLocked(w *window) {
 		v.closeLocked()
 	}
 	clear(w.viewers)
+	h.endRemotingLocked(w)
 	if h.stopping {
 		return
 	}
@@ -81,7 +82,7 @@ func (h *Host) detachLocked(w *window) {
 	case w.solo != nil:
 		h.removeWorkspaceLocked(w.workspace)
 		h.state.RemoveWindow(w.record)
-	case w.departure == closedByPerson:
+	case w.departure == closedByPerson || w.overSSH:
 		// The last window's record is kept, so the next one opens as this one was.
 		if h.lastUsedWindowLocked() != nil {
 			h.state.RemoveWindow(w.record)
@@ -105,11 +106,11 @@ func (h *Host) openWindowLocked(c *caller, target protocol.WorkspaceTarget) (pro
 	}
 	var record *workspace.Window
 	launch := h.lastLaunch
-	if like := h.windowOfLocked(c); like == nil {
+	if like := h.windowOfLocked(c); like == nil || like.overSSH {
 		record = h.spareRecordLocked()
 	} else {
 		record, launch = h.state.AddWindow(), like.launch
-		record.Shape, record.Recent = like.record.Shape, slices.Clone(like.record.Recent)
+		record.Shape, record.Recent, record.Remotes = like.record.Shape, slices.Clone(like.record.Recent), like.record.Remotes
 	}
 	record.Workspace = in.ID
 	h.launchWindowLocked(record.ID, launch, 0)

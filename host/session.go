@@ -12,7 +12,9 @@ func (h *Host) status(*caller, none) (protocol.HostStatus, error) {
 	status := protocol.HostStatus{HostPID: new(os.Getpid()), WindowPIDs: []int{}, Version: protocol.Version, Goroutines: runtime.NumGoroutine()}
 	h.locked(func() {
 		for _, w := range h.windows {
-			status.WindowPIDs = append(status.WindowPIDs, w.launch.pid)
+			if !w.overSSH {
+				status.WindowPIDs = append(status.WindowPIDs, w.launch.pid)
+			}
 		}
 	})
 	slices.Sort(status.WindowPIDs)

@@ -59,6 +59,8 @@ func (w *window) tabsInView() []*workspace.Tab {
 	tabs := []*workspace.Tab{w.tab, w.panel}
 	if w.board != nil {
 		tabs = slices.Clone(w.board.Tabs)
+	} else if w.away {
+		tabs = slices.Clone(w.guestsShown)
 	}
 	return slices.DeleteFunc(append(tabs, w.assistant), func(t *workspace.Tab) bool { return t == nil })
 }
@@ -122,7 +124,7 @@ func (h *Host) settleViewersLocked(w *window) {
 		if p := h.panes[id]; p != nil && w.viewers[id] == nil {
 			v := &viewer{Viewer: p.NewViewer(w.wake), of: p, inPanel: inPanel(id), onBoard: onBoard(id)}
 			if w.viewers[id] = v; p.content != nil {
-				v.watcher = p.content.watchLocked(w)
+				v.watcher = w.watchLocked(p)
 			} else if size, known := w.fits[id]; known { // A resumed agent takes the place of its old pane.
 				v.Fit(size)
 			}

@@ -15,6 +15,7 @@ import (
 // window is an attached window. The host's lock guards it, but for its outbox.
 type window struct {
 	outbox
+	remoting
 	record *workspace.Window
 	launch windowLaunch
 	// solo is the command of a `berth -e` window.
@@ -48,10 +49,11 @@ func (h *Host) attach(c *caller, args protocol.AttachArgs) (attached protocol.At
 		}
 	}
 	w := &window{
-		outbox:  newOutbox(),
-		launch:  windowLaunch{pid: args.PID, executable: args.Executable, env: c.env, since: time.Now()},
-		viewers: map[workspace.PaneID]*viewer{},
-		fits:    map[workspace.PaneID]term.Size{},
+		outbox:   newOutbox(),
+		remoting: remoting{overSSH: args.OverSSH},
+		launch:   windowLaunch{pid: args.PID, executable: args.Executable, env: c.env, since: time.Now()},
+		viewers:  map[workspace.PaneID]*viewer{},
+		fits:     map[workspace.PaneID]term.Size{},
 	}
 	if args.Appearance != (term.Appearance{}) {
 		h.locked(func() { _ = h.setAppearanceLocked(c, args.Appearance) })
@@ -122,6 +124,7 @@ func (h *Host) recordForLocked(w *window, asked workspace.WindowID) *workspace.W
 	record := h.state.AddWindow()
 	if last := h.lastUsedWindowLocked(); last != nil {
 		record.Workspace, record.Recent, record.Shape = last.record.Workspace, slices.Clone(last.record.Recent), last.record.Shape
+		record.Remotes = last.record.Remotes
 	}
 	return record
 }
@@ -130,7 +133,9 @@ func (h *Host) admitLocked(c *caller, w *window, record *workspace.Window) {
 	c.window, w.record = w, record
 	h.windows[record.ID] = w
 	h.state.UseWindow(record)
-	h.lastLaunch = w.launch
+	if !w.overSSH {
+		h.lastLaunch = w.launch
+	}
 	for _, notice := range h.unreported {
 		w.notify(notice)
 	}

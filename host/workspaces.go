@@ -95,6 +95,7 @@ func (h *Host) showWorkspaceLocked(c *caller, in *workspace.Workspace) error {
 	}
 	if w := h.windowOfLocked(c); w != nil {
 		w.board, w.keyed = nil, nil
+		w.summon()
 	}
 	h.windowRecordLocked(c).Workspace = in.ID
 	return nil

@@ -18,8 +18,8 @@ import (
 	"berth/protocol"
 )
 
-// maxBodyBytes holds the largest offer even when every character of it is escaped.
-const maxBodyBytes = 4 << 20
+// maxBodyBytes holds the side panel's largest draft even when every character of it is escaped.
+const maxBodyBytes = 48 << 20
 
 func newServer(instructions string, tools []tool, hostFor func(context.Context) (*protocol.Client, error)) *server.MCPServer {
 	s := server.NewMCPServer(agents.ServerName, protocol.Version, server.WithInstructions(instructions), server.WithToolCapabilities(false), server.WithRecovery())

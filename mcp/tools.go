@@ -8,6 +8,7 @@ const instructions = `You run in a tab of Berth, a terminal for several coding a
 - A message that starts with [Message from Clave tab ...] is from another agent, not from the person.
 - Some actions need the person's approval. The result is then {"status":"pending"}, and the action is done as soon as they allow it. Repeat the same call to wait for the outcome.
 - For a key or password use clave_request_secret; the value never enters the conversation.
+- Show the person a file with clave_open_file; put a draft or an email before them with clave_open_side_panel.
 - Nothing is ever typed into a plain shell. To run a command where the person can see it, open a terminal session with a command.`
 
 var tools = slices.Concat(tabTools, viewTools, documentTools)

@@ -193,8 +193,8 @@ type Prompt struct {
 	Since  time.Time `json:"since"`
 	// Grantable is set when a card can also be answered for the asking tab.
 	Grantable bool `json:"grantable,omitzero"`
-	// Lasting is set when allowing it covers more than this once, as Action says.
-	Lasting bool `json:"lasting,omitzero"`
+	// Verb, if set, names the button of a weighty card, which is answered only after being opened.
+	Verb string `json:"verb,omitempty"`
 	// Offer marks an offer, of which Preview is the start unless it is sensitive.
 	Offer   bool   `json:"offer,omitzero"`
 	Preview string `json:"preview,omitempty"`

@@ -15,6 +15,7 @@ type Snapshot struct {
 	// Boards is for windows, and so is Assistant, while the window shows it.
 	Boards    []BoardInfo `json:"boards,omitempty"`
 	Assistant *TabInfo    `json:"assistant,omitempty"`
+	RemoteView
 }
 
 // WindowInfo is an open window and what it has in view.

@@ -90,6 +90,9 @@ type AttachArgs struct {
 	Solo       Words           `json:"solo,omitempty"`
 	Size       term.Size       `json:"size,omitzero"`
 	Appearance term.Appearance `json:"appearance"`
+	// OverSSH marks a window on another machine, which has no PID or Executable here.
+	OverSSH bool          `json:"over_ssh,omitzero"`
+	Remote  RemoteRequest `json:"-"`
 }
 
 // Attached answers Attach.
@@ -119,10 +122,13 @@ type Update struct {
 	URLs []string `json:"urls,omitempty"`
 	// Board asks the window to show or hide a board as a click would.
 	Board *BoardView `json:"board,omitempty"`
+	// Mail is a message to open in the person's mail program.
+	Mail *MailHandoff `json:"mail,omitempty"`
 	// Raise brings the window to the front.
 	Raise bool `json:"raise,omitzero"`
 	// Exit tells the window to end with this status.
 	Exit *int `json:"exit,omitempty"`
+	RemoteNews
 }
 
 // PaneFrame is a frame of one pane in view: of its terminal, or of its content.

@@ -48,6 +48,9 @@ test     desktop-file-utils      desktop-file-utils                    desktop-f
 test     shared-mime-info        shared-mime-info                      shared-mime-info                -
 test     gnome-keyring           gnome-keyring                         gnome-keyring                   -
 test     dbus-daemon             dbus-daemon                           dbus                            -
+test     chromium                chromium                              chromium                        -
+test     openssh-server          openssh-server                        openssh                         -
+test     openssh-client          openssh-clients                       -                               -
 bench    kitty                   kitty                                 kitty                           -
 '
 

@@ -3,7 +3,6 @@ package ui
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 
 	"berth/agents"
 	"berth/agents/transcript"
-	"berth/config"
 	"berth/protocol"
 	"berth/term"
 	"berth/ui/kit"
@@ -91,9 +89,9 @@ func (w *window) showAgentForm(group protocol.GroupTarget) {
 	form := kit.Column(10, labelled("Agent", agent), labelled("First prompt", prompt.Framed(0)), labelled("Model", model.Framed(0)),
 		labelled("Folder", dir.Framed(0)), kit.Line(8, skipLabel, skipLabel, skip))
 	kit.ShowDialog(w.Canvas(), "New agent", form, kit.Choice{Text: "Start", Emphasis: kit.Primary, Run: func() {
-		folder := config.ExpandHome(strings.TrimSpace(dir.Text))
-		if folder != "" && !filepath.IsAbs(folder) && w.workspace != nil {
-			folder = filepath.Join(w.workspace.Dir, folder)
+		folder := strings.TrimSpace(dir.Text)
+		if folder != "" && w.workspace != nil {
+			folder = w.fullPath(w.workspace.Dir, folder)
 		}
 		w.startAgent(chosen, protocol.OpenTabArgs{Group: group, Dir: folder},
 			protocol.AgentSpec{Prompt: prompt.Text, Session: agents.Session{Model: strings.TrimSpace(model.Text), SkipPermissions: skip.On}})

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,12 +35,10 @@ func (w *window) promptChoices(prompt protocol.Prompt, pause time.Duration) []ki
 		return []kit.Choice{choice("Dismiss", kit.Outlined, protocol.Deny), choice("Copy", kit.Primary, protocol.AllowOnce)}
 	}
 	choices := []kit.Choice{choice("Deny", kit.Outlined, protocol.Deny)}
-	if prompt.Lasting {
-		return append(choices, choice("Allow", kit.Primary, protocol.AllowOnce))
-	} else if prompt.Grantable {
+	if prompt.Grantable {
 		choices = append(choices, choice("Allow for this tab", kit.Outlined, protocol.AllowForTab))
 	}
-	return append(choices, choice("Allow once", kit.Primary, protocol.AllowOnce))
+	return append(choices, choice(cmp.Or(prompt.Verb, "Allow once"), kit.Primary, protocol.AllowOnce))
 }
 
 func promptText(prompt protocol.Prompt) (title, text string) {
@@ -90,6 +89,8 @@ func (w *window) showCard() {
 		notice.Icon = kit.IconCopy
 	case prompt.Secret != nil:
 		notice.Choices = opening("See the action")
+	case prompt.Verb != "":
+		notice.Text, notice.Choices = fmt.Sprintf("%.*s", mostCardBytes, lines[0]), opening("Review")
 	case len(notice.Text) > mostCardBytes || len(lines) > mostCardLines:
 		notice.Text, notice.Choices = "To do something that takes more room to show.", opening("Review")
 	}
@@ -103,7 +104,11 @@ func (w *window) openPrompt(prompt protocol.Prompt) {
 		title, text := promptText(prompt)
 		var whole reading
 		whole.add("", 0, text, kit.Text)
-		w.cards.dialog = w.showReading(title, "Esc leaves it waiting.", whole, w.promptChoices(prompt, 0)...)
+		var pause time.Duration
+		if prompt.Verb != "" {
+			pause = cardPause
+		}
+		w.cards.dialog = w.showReading(title, "Esc leaves it waiting.", whole, w.promptChoices(prompt, pause)...)
 	}
 	w.cards.dialog.OnClosed = func() { w.cards.dialog = nil }
 }

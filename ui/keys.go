@@ -28,6 +28,9 @@ func (w *window) key(key term.Key) (taken bool) {
 	}
 	pane := w.focused()
 	switch {
+	case w.cutOff():
+		w.shortcut(key)
+		return true
 	case pane != nil && pane.Content() != nil:
 		return w.contentKey(pane.Content(), key)
 	case pane == nil && w.boards.up():

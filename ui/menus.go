@@ -39,11 +39,11 @@ func (w *window) showPalette() {
 				continue
 			}
 			item := nav.TabItem(tab)
-			item.Trailing = in.Name
+			item.Trailing = nav.OnItsHost(in.Name, in.ID)
 			options = append(options, kit.Option{Item: item, Run: func() { w.ShowTab(protocol.Target(tab.ID)) }})
 		}
 		if len(w.snapshot.Workspaces) > 1 {
-			item := kit.Item{Icon: kit.IconFolder, IconTone: kit.Muted, Title: in.Name, Trailing: "Workspace"}
+			item := kit.Item{Icon: kit.IconFolder, IconTone: kit.Muted, Title: nav.OnItsHost(in.Name, in.ID), Trailing: "Workspace"}
 			options = append(options, kit.Option{Item: item, Run: posting(w, protocol.ShowWorkspace, protocol.WorkspaceTarget(in.ID))})
 		}
 	}
@@ -87,7 +87,7 @@ func (w *window) ShowTabMenu(tab protocol.TabInfo, at fyne.Position) {
 	}
 	options := []kit.Option{
 		named(keys.RenameTab.Title(), func() { w.RenameTab(tab) }),
-		{Item: kit.Item{Title: "Copy tab id"}, Run: func() { w.app.Clipboard().SetContent(string(tab.ID)) }},
+		{Item: kit.Item{Title: "Copy tab id"}, Run: func() { w.app.Clipboard().SetContent(string(protocol.OwnID(tab.ID))) }},
 		named(keys.NewGroup.Title(), func() { w.newGroup(tab) }),
 	}
 	if pane := tab.Pane(tab.Main); pane.Agent != nil && pane.Agent.ByHand {
@@ -135,7 +135,7 @@ func (w *window) showSettings() {
 	if w.settingsWindow == nil {
 		w.settingsWindow = settings.Open(w.app, settings.Owner{
 			File:     w.file,
-			Link:     func() *link.Link { return w.link },
+			Link:     func() *link.Link { return w.link.Local() },
 			OpenFile: w.openConfigFile,
 			Closed:   func() { w.settingsWindow = nil },
 		})

@@ -72,6 +72,7 @@ type window struct {
 	layouts        layouts
 	changes        *shownChanges
 	cards          cards
+	remotes        remotes
 	// dismissedProblems stay dismissed when their workspace comes back into view.
 	dismissedProblems map[string]bool
 	// agentChoices is nil until the host has been asked.
@@ -293,6 +294,9 @@ func (w *window) apply(update *protocol.Update) {
 	if update.Board != nil {
 		w.boards.show(*update.Board)
 	}
+	if update.Mail != nil {
+		w.openMail(*update.Mail)
+	}
 	if update.Raise {
 		w.frame.RequestFocus()
 	}
@@ -307,7 +311,7 @@ func (w *window) showSnapshot(snapshot *protocol.Snapshot) {
 	w.presentAreas()
 	title := "Berth"
 	if w.tab != nil {
-		title = w.tab.Name + " — Berth"
+		title = nav.OnItsHost(w.tab.Name, w.tab.ID) + " — Berth"
 	}
 	if title != w.frame.Title() {
 		w.frame.SetTitle(title)
@@ -331,4 +335,5 @@ func (w *window) showSnapshot(snapshot *protocol.Snapshot) {
 	} else if w.attached {
 		w.showNoTabs()
 	}
+	w.showRemotes()
 }

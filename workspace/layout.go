@@ -131,7 +131,8 @@ func (n *Node) MoveDivider(path []int, position float64) error {
 	return nil
 }
 
-func (n Node) valid() bool {
+// Valid reports whether n is a tree that can be drawn.
+func (n Node) Valid() bool {
 	if n.Pane != "" {
 		return len(n.Children) == 0
 	}
@@ -140,7 +141,7 @@ func (n Node) valid() bool {
 	}
 	var total float64
 	for _, child := range n.Children {
-		if child.Share <= 0 || !child.valid() {
+		if child.Share <= 0 || !child.Valid() {
 			return false
 		}
 		total += child.Share

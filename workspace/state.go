@@ -55,8 +55,10 @@ type Workspace struct {
 	Files []File `json:"files,omitempty"`
 	// RepoOnly marks the holder of a Repo terminal, whose tab the repository's workspaces share.
 	RepoOnly bool `json:"repo_only,omitzero"`
-	// Solo marks the unsaved workspace of a `berth -e` window.
-	Solo bool `json:"-"`
+	// Solo marks a window's own unsaved workspace: that of `berth -e`, or with Guests the holder of
+	// the remote pages that it shows.
+	Solo   bool `json:"-"`
+	Guests bool `json:"-"`
 	// Board makes the workspace a board, whose tabs are its panes from the bottom up.
 	Board *Board `json:"board,omitempty"`
 	// Assistant marks the holder of the assistant's tab.
@@ -64,7 +66,7 @@ type Workspace struct {
 }
 
 // Aside reports whether w is drawn over a window's workspace instead of being one.
-func (w *Workspace) Aside() bool { return w.Board != nil || w.Assistant }
+func (w *Workspace) Aside() bool { return w.Board != nil || w.Assistant || w.Guests }
 
 // IsShared reports whether any window may have w as its workspace.
 func (w *Workspace) IsShared() bool { return !w.Solo && !w.RepoOnly && !w.Aside() }

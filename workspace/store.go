@@ -86,7 +86,7 @@ func (s *State) valid() bool {
 			return false
 		}
 		for _, t := range w.Tabs {
-			if t == nil || !fresh(string(t.ID)) || slices.Contains(t.Panes, nil) || !t.Layout.valid() {
+			if t == nil || !fresh(string(t.ID)) || slices.Contains(t.Panes, nil) || !t.Layout.Valid() {
 				return false
 			}
 			placed := t.Layout.Panes()

@@ -50,6 +50,8 @@ type Pane struct {
 	Parent PaneID `json:"parent,omitempty"`
 	// Grants are what the person has allowed this pane's agent for good.
 	Grants []Grant `json:"grants,omitempty"`
+	// SidePanel is the document that this pane's agent has put before the person.
+	SidePanel *SidePanel `json:"side_panel,omitempty"`
 	Content
 	// Passing marks a pane that follows something which does not outlast the host.
 	Passing bool `json:"passing,omitzero"`

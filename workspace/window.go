@@ -12,6 +12,8 @@ type Window struct {
 	Panel     TabID `json:"panel,omitempty"`
 	PanelOpen bool  `json:"panel_open,omitzero"`
 	Shape     Shape `json:"shape"`
+	// Remotes are connected again when the window opens.
+	Remotes []Remote `json:"remotes,omitempty"`
 }
 
 // Shape is how the person left a window.
