@@ -33,22 +33,31 @@ func (g grid) x(column int) float32 { return kit.Px(margin) + round(float32(colu
 
 func round(length float32) float32 { return float32(math.Round(float64(length))) }
 
-// painter reuses canvas objects from one frame to the next. Fyne keeps the texture of a text by
-// its content, so it costs nothing to hand a text to another object.
-type painter struct {
-	grid
-	boxes []*canvas.Rectangle
-	texts []*canvas.Text
+// sheet collects the objects of a frame, and reuses its rectangles in the next.
+type sheet struct {
 	// drawn are the objects of this frame, in order.
-	drawn                []fyne.CanvasObject
-	boxesUsed, textsUsed int
+	drawn     []fyne.CanvasObject
+	boxes     []*canvas.Rectangle
+	boxesUsed int
+}
+
+func (p *sheet) clear() { p.drawn, p.boxesUsed = nil, 0 }
+
+// painter reuses texts too. Fyne keeps the texture of a text by its content, so it costs nothing
+// to hand a text to another object.
+type painter struct {
+	sheet
+	grid
+	texts     []*canvas.Text
+	textsUsed int
 }
 
 func (p *painter) begin() {
-	p.grid, p.drawn, p.boxesUsed, p.textsUsed = currentGrid(), nil, 0, 0
+	p.clear()
+	p.grid, p.textsUsed = currentGrid(), 0
 }
 
-func (p *painter) box(fill color.NRGBA, x, y, width, height, radius float32) {
+func (p *sheet) box(fill color.NRGBA, x, y, width, height, radius float32) {
 	if fill.A == 0 {
 		return
 	}

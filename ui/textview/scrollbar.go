@@ -44,11 +44,23 @@ func (v *View) thumb(a axis) thumb {
 	if a == sideways {
 		at, inSight, farthest = v.left, float64(track/v.painter.columnWidth), v.widestLeft()
 	}
+	return newThumb(track, at, inSight, farthest)
+}
+
+func newThumb(track float32, at, inSight, farthest float64) thumb {
 	if farthest <= 0 {
 		return thumb{}
 	}
 	length := min(max(track*float32(inSight/(inSight+farthest)), kit.Px(shortestThumb)), track)
 	return thumb{start: (track - length) * float32(at/farthest), length: length, travel: track - length, farthest: farthest}
+}
+
+// gripAt returns how far along the thumb a press holds it. One beside it takes it by the middle.
+func (t thumb) gripAt(along float32) float32 {
+	if grip := along - t.start; grip >= 0 && grip <= t.length {
+		return grip
+	}
+	return t.length / 2
 }
 
 func (v *View) scrollbarAt(at fyne.Position) axis {
@@ -62,29 +74,30 @@ func (v *View) scrollbarAt(at fyne.Position) axis {
 }
 
 func (v *View) paintScrollbars() {
-	const inset = 2
 	for _, a := range []axis{vertical, sideways} {
-		t, fill, breadth := v.thumb(a), kit.Text.Color(), kit.Px(thinThumb)
-		if fill.A = 0x38; v.pointer.over == a || v.pointer.grabbed == a {
-			fill.A, breadth = 0x70, kit.Px(thickThumb)
-		}
-		switch {
-		case t.travel <= 0:
-		case a == vertical:
-			v.painter.box(fill, v.Size().Width-inset-breadth, t.start+inset, breadth, t.length-2*inset, breadth/2)
-		default:
-			v.painter.box(fill, t.start+inset, v.Size().Height-inset-breadth, t.length-2*inset, breadth, breadth/2)
-		}
+		v.painter.thumb(v.thumb(a), a, v.Size(), v.pointer.over == a || v.pointer.grabbed == a)
+	}
+}
+
+func (p *sheet) thumb(t thumb, a axis, room fyne.Size, inUse bool) {
+	const inset = 2
+	fill, breadth := faded(kit.Text, 0x38), kit.Px(thinThumb)
+	if inUse {
+		fill.A, breadth = 0x70, kit.Px(thickThumb)
+	}
+	switch {
+	case t.travel <= 0:
+	case a == vertical:
+		p.box(fill, room.Width-inset-breadth, t.start+inset, breadth, t.length-2*inset, breadth/2)
+	default:
+		p.box(fill, t.start+inset, room.Height-inset-breadth, t.length-2*inset, breadth, breadth/2)
 	}
 }
 
 // grabThumb brings the thumb to the pointer if it is not under it.
 func (v *View) grabThumb(a axis, at fyne.Position) {
-	t, p := v.thumb(a), &v.pointer
-	if p.grabbed, p.grip = a, a.along(at)-t.start; p.grip < 0 || p.grip > t.length {
-		p.grip = t.length / 2
-		v.dragThumb(at)
-	}
+	v.pointer.grabbed, v.pointer.grip = a, v.thumb(a).gripAt(a.along(at))
+	v.dragThumb(at)
 }
 
 func (v *View) dragThumb(to fyne.Position) {

@@ -1,5 +1,6 @@
-// Package textview shows read-only monospace text of any length. Only the lines in sight are
-// asked for and drawn. All of it is for the UI thread.
+// Package textview shows text of any length, reading and drawing only what is in sight. Rich is
+// wrapped and styled, Editor is a Rich that can be typed in, and View is unwrapped monospace lines
+// that are selected whole. All of it is for the UI thread.
 package textview
 
 import (
@@ -37,7 +38,7 @@ func (s Selection) ends() (anchor, head int) {
 	return s.Start, s.End - 1
 }
 
-// View is the widget.
+// View shows a Text.
 type View struct {
 	kit.Drawing
 	// OnSelected and OnScrolled, if set, are called when the selection or the top line changes,
