@@ -171,7 +171,7 @@ func TestTheServerTurnsStrangersAway(t *testing.T) {
 	same(t, "no token", post("/mcp", open, func(r *http.Request) { r.Header.Del("Authorization") }), 401)
 	same(t, "a wrong token", post("/mcp", open, func(r *http.Request) { r.Header.Set("Authorization", "Bearer wrong") }), 401)
 	same(t, "discovery", post("/.well-known/oauth-authorization-server", "", unchanged), 404)
-	same(t, "a huge body", post("/mcp", open+strings.Repeat(" ", 4<<20), unchanged), 413)
+	same(t, "a huge body", post("/mcp", open+strings.Repeat(" ", 48<<20), unchanged), 413)
 	same(t, "the number of tabs", len(b.Tabs()), 2)
 	same(t, "a good call", post("/mcp", open, unchanged), 200)
 

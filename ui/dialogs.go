@@ -18,9 +18,12 @@ const mostListed = 8
 
 // confirmRunning asks before ending commands. With none running there is nothing left to do.
 func (w *window) confirmRunning(running []protocol.Running, question, verb string, force func()) {
-	if len(running) == 0 {
-		return
+	if len(running) > 0 {
+		kit.ShowDialog(w.Canvas(), question, runningList(running), kit.Choice{Text: verb, Emphasis: kit.Destructive, Run: force})
 	}
+}
+
+func runningList(running []protocol.Running) fyne.CanvasObject {
 	lines := []fyne.CanvasObject{kit.NewParagraph("This ends what is still running:", kit.Face{Tone: kit.Muted})}
 	for _, r := range running[:min(len(running), mostListed)] {
 		command := kit.NewLabel(r.Command, kit.Face{})
@@ -31,7 +34,7 @@ func (w *window) confirmRunning(running []protocol.Running, question, verb strin
 	if more := len(running) - mostListed; more > 0 {
 		lines = append(lines, kit.NewLabel(fmt.Sprintf("and %d more", more), kit.Face{Tone: kit.Muted}))
 	}
-	kit.ShowDialog(w.Canvas(), question, kit.Column(5, lines...), kit.Choice{Text: verb, Emphasis: kit.Destructive, Run: force})
+	return kit.Column(5, lines...)
 }
 
 func (w *window) closeAsking(command protocol.Command[protocol.CloseArgs, protocol.Refusal], target protocol.Target, what string) {
