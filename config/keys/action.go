@@ -108,6 +108,8 @@ const (
 	CopyPage      Action = "page_copy"
 	MarkUpPage    Action = "page_mark_up"
 	SearchText    Action = "search_text"
+	AttachFile    Action = "attach_file"
+	UnfoldChat    Action = "unfold_chat"
 	TogglePreview Action = "toggle_preview"
 
 	Settings       Action = "settings"

@@ -98,6 +98,8 @@ var catalog = []struct {
 	}},
 	{string(InText), []entry{
 		{SearchText, "Search the chat or document", "ctrl+f", "cmd+f", ""},
+		{AttachFile, "Attach a file to the message", "ctrl+u", "cmd+u", ""},
+		{UnfoldChat, "Unfold or fold the chat's tool calls", "ctrl+o", "ctrl+o", ""},
 		{TogglePreview, "Switch between source and preview", "ctrl+e", "cmd+e", ""},
 	}},
 	{"View", []entry{
