@@ -51,7 +51,9 @@ func equipClaude(p *plan) (err error) {
 			Timeout: toolTimeout.Milliseconds(), AlwaysLoad: true,
 		}}})
 	}
-	if hook := p.launch.Hook; len(hook) > 0 {
+	if p.Session.Chat {
+		p.launch.Prompt = "" // It is the chat's first message.
+	} else if hook := p.launch.Hook; len(hook) > 0 {
 		settings.Hooks = map[string][]claudeHookGroup{}
 		for _, event := range claudeHookEvents {
 			settings.Hooks[event] = []claudeHookGroup{{[]claudeHook{{"command", hook[0], hook[1:], hookTimeoutSeconds}}}}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -24,8 +25,38 @@ func equipCodex(p *plan) (err error) {
 	if p.connected() {
 		err = overrideCodex(p, "mcp_servers."+ServerName, codexServer{p.launch.Connection.URL, TokenVariable, toolTimeout.Seconds(), "approve"})
 	}
+	if p.Session.Chat {
+		return errors.Join(err, equipCodexChat(p))
+	}
 	if notify := codexNotify(p.launch); notify != nil {
 		err = errors.Join(err, overrideCodex(p, "notify", notify))
+	}
+	return err
+}
+
+// codexSettingOf names the setting behind each option that Codex's app server would ignore.
+var codexSettingOf = map[string]string{
+	"--model": "model", "-m": "model", "--sandbox": "sandbox_mode", "-s": "sandbox_mode",
+	"--ask-for-approval": "approval_policy", "-a": "approval_policy",
+}
+
+// equipCodexChat leaves the conversation and the first prompt to the chat, which passes them as requests.
+func equipCodexChat(p *plan) (err error) {
+	if p.launch.Prompt = ""; p.Resumed {
+		p.Args = slices.Delete(p.Args, len(p.Agent.Command), len(p.Agent.Command)+2)
+	}
+	given := p.Args
+	if p.Session.SkipPermissions {
+		given = slices.Concat(given, []string{"--sandbox=danger-full-access", "--ask-for-approval=never"})
+	}
+	for i, arg := range given {
+		option, value, joined := strings.Cut(arg, "=")
+		if !joined && i+1 < len(given) {
+			value = given[i+1]
+		}
+		if setting, known := codexSettingOf[option]; known {
+			err = errors.Join(err, overrideCodex(p, setting, value))
+		}
 	}
 	return err
 }

@@ -42,6 +42,25 @@ func NewMessage(from Sender, text string) (*Message, error) {
 	return &Message{text: header + "\n" + text}, nil
 }
 
+// BerthName is the sender of Berth's own notes.
+const BerthName = "Berth"
+
+var headerLine = regexp.MustCompile(`^\[Message from (?:Clave tab "(.*)" — reply with .*|(a Clave agent|` + BerthName + `))\]\n`)
+
+// SplitHeader returns the sender that a message's header names, which is empty if it has none, and the rest.
+func SplitHeader(text string) (from, body string) {
+	header := headerLine.FindStringSubmatch(text)
+	switch {
+	case header == nil:
+		return "", text
+	case header[2] == BerthName:
+		return BerthName, text[len(header[0]):]
+	case header[1] == "" || header[1] == BerthName: // A tab cannot pass for Berth by its name.
+		return "An agent", text[len(header[0]):]
+	}
+	return header[1], text[len(header[0]):]
+}
+
 // Text returns what the agent is given.
 func (m *Message) Text() string { return m.text }
 

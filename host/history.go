@@ -43,8 +43,8 @@ func (h *Host) readSession(c *caller, args protocol.ReadArgs) (text protocol.Ses
 		return text, err
 	}
 	text.Lines = h.linesFor(c, args.Lines, at.pane.Lines)
-	// A full-screen agent leaves nothing in scrollback.
-	if room := args.Lines - len(text.Lines) - 1; room > 0 {
+	// A full-screen agent leaves nothing in scrollback. A chat's is its whole conversation.
+	if room := args.Lines - len(text.Lines) - 1; room > 0 && at.pane.content == nil {
 		if file, found := h.transcriptOf(at.pane); found {
 			earlier := h.linesFor(c, room, func(n int) []string {
 				lines, _ := file.Tail(n) // The screen is still worth having.

@@ -22,15 +22,15 @@ type Program struct {
 	Thinking  string `json:"thinking,omitempty" enum:"off minimal low medium high xhigh max" jsonschema:"Pi only"`
 	Dangerous bool   `json:"dangerous,omitempty" jsonschema:"Skip the agent's permission prompts; needs the person's approval"`
 	Resume    string `json:"resume,omitempty" jsonschema:"The id of a conversation to continue, from clave_history"`
-	Chat      bool   `json:"chat,omitempty" jsonschema:"Not supported; leave it out"`
+	Chat      bool   `json:"chat,omitempty" jsonschema:"Show the conversation in Berth's chat view instead of a terminal; Claude Code and Codex only"`
 	Command   string `json:"command,omitempty" jsonschema:"For mode terminal; needs the person's approval"`
 	AutoRun   bool   `json:"autoRun,omitempty" default:"true" jsonschema:"false only types the command"`
 }
 
 func (p Program) program() (protocol.Program, error) {
 	switch {
-	case p.Chat:
-		return protocol.Program{}, errors.New("Berth has no chat tabs; leave chat out for a terminal tab with the same agent") //nolint:staticcheck // A name.
+	case p.Chat && p.Mode == terminalMode:
+		return protocol.Program{}, errors.New(`chat goes with mode "claude" or "codex"`)
 	case p.Mode == terminalMode:
 		return protocol.Program{Typed: p.Command, Enter: p.AutoRun && p.Command != ""}, nil
 	case p.Command != "":
@@ -38,7 +38,7 @@ func (p Program) program() (protocol.Program, error) {
 	}
 	return protocol.Program{Agent: &protocol.AgentSpec{Prompt: p.Prompt, Resume: p.Resume != "", Session: agents.Session{
 		Agent: agentOf(p.Mode), Profile: p.Profile, Model: p.Model, Provider: p.Provider, Thinking: p.Thinking,
-		SkipPermissions: p.Dangerous, Account: p.Account, Conversation: p.Resume,
+		SkipPermissions: p.Dangerous, Account: p.Account, Conversation: p.Resume, Chat: p.Chat,
 	}}}, nil
 }
 

@@ -2,7 +2,6 @@ package protocol
 
 import (
 	"berth/agents/chat"
-	"berth/term"
 )
 
 // The commands on a chat, all for windows only. Interrupt and ResumeAgent work as for any agent.
@@ -22,22 +21,10 @@ var (
 	AttachToChat = Command[For[ChatUpload], chat.Attachment]{"chat.attach"}
 	// FetchChat has the next frame bring those items of a range that the window does not have.
 	FetchChat = Command[For[ChatRange], None]{"chat.fetch"}
-	// SearchChat returns the indexes, in order, of the items whose Title, Subject, Text or Diffs match.
-	SearchChat = Command[For[term.Search], []int]{"chat.search"}
 )
 
-// ChatFrame is what has changed in a chat. An item keeps its index, and a window keeps every item
-// that it was sent, as it is told of all later changes to them.
-type ChatFrame struct {
-	// Whole starts a view, with the last items only. Whatever the window had is void.
-	Whole bool `json:"whole,omitzero"`
-	// Count is the number of items.
-	Count   int           `json:"count"`
-	Changes []chat.Change `json:"changes,omitempty"`
-	Status  *chat.Status  `json:"status,omitempty"`
-	// Draft replaces what is in the composer. A window is not sent a draft that it set itself.
-	Draft *chat.Message `json:"draft,omitempty"`
-}
+// ChatFrame is what has changed in a chat.
+type ChatFrame = chat.Frame
 
 // ChatRange is the items from From up to, but without, To.
 type ChatRange struct {

@@ -1,0 +1,219 @@
+package chat
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/kballard/go-shellquote"
+
+	"berth/workspace/git"
+)
+
+const commandTitle = "Shell"
+
+type codexItem struct {
+	Type, ID, Status, Text string
+	// Content is a message's parts, or reasoning's paragraphs.
+	Content json.RawMessage
+	Summary []string
+	// Questions do not hold the turn up; the next message answers them.
+	Questions []struct {
+		Title   string
+		Options []string
+	}
+
+	Command, AggregatedOutput string
+	ExitCode                  *int
+	Changes                   json.RawMessage
+
+	Server, Tool, Query, Path, Prompt string
+	Arguments                         json.RawMessage
+	Result                            struct{ Content blocks }
+	Error                             rpcError
+}
+
+var codexOutcomes = map[string]Progress{"failed": Failed, "declined": Denied, "inProgress": Stopped, "interrupted": Stopped}
+
+// describe returns an item of no kind for one that is not shown.
+func (d *codex) describe(it codexItem) Item {
+	switch it.Type {
+	case "agentMessage", "plan":
+		item := Item{Kind: Answer, Text: it.Text}
+		for _, q := range it.Questions {
+			if !strings.Contains(it.Text, q.Title) {
+				item.Text += "\n\n" + strings.Join(append([]string{q.Title}, q.Options...), "\n- ")
+			}
+		}
+		return item
+	case "reasoning":
+		return Item{Kind: Thinking, Text: cmp.Or(strings.Join(it.Summary, "\n\n"), strings.Join(decode[[]string](it.Content), "\n\n"))}
+	case "commandExecution":
+		return Item{Kind: Tool, Title: commandTitle, Subject: withoutShell(it.Command), Text: it.AggregatedOutput}
+	case "fileChange":
+		item := Item{Kind: Tool, Title: "Edit", Diffs: d.diffs(it.Changes)}
+		item.Subject = pathsOf(item.Diffs)
+		return item
+	case "mcpToolCall":
+		return Item{Kind: Tool, Title: mcpTitle(it.Server, it.Tool), Input: indented(it.Arguments), Text: cmp.Or(it.Error.Message, it.Result.Content.text())}
+	case "collabAgentToolCall":
+		return Item{Kind: Tool, Title: "Agent: " + it.Tool, Subject: it.Prompt}
+	case "webSearch":
+		return Item{Kind: Tool, Title: "Web search", Subject: it.Query}
+	case "imageView":
+		return Item{Kind: Tool, Title: "View image", Subject: d.shortPath(it.Path)}
+	case "contextCompaction":
+		return Item{Kind: Event, Text: compactedText}
+	}
+	return Item{}
+}
+
+func (d *codex) hearItem(it codexItem, nested, complete bool) {
+	item := d.describe(it)
+	if item.Nested = nested; item.Kind == "" || (nested && item.Kind != Tool) {
+		return
+	}
+	if d.finish(retryKey, ""); !complete && item.Title != commandTitle {
+		d.findJobs(false) // The model has gone on, so it no longer waits for its commands.
+	}
+	if d.open[it.ID] == nil && (item.Kind == Tool || (complete && item.Text != "")) {
+		d.begin(it.ID, item)
+	}
+	if !complete {
+		if it.Changes != nil {
+			d.edits[it.ID] = it.Changes
+		}
+		return
+	}
+	if e := d.open[it.ID]; e != nil {
+		if e.Subject, e.Diffs, e.ExitCode = plain(item.Subject), item.Diffs, it.ExitCode; item.Text != "" {
+			d.rewrite(it.ID, item.Text)
+		}
+		outcome := codexOutcomes[it.Status]
+		if job := d.jobs[it.ID]; job != nil && job.end(it) == statusStopped {
+			e.ExitCode, outcome = nil, Stopped
+		}
+		d.finish(it.ID, outcome)
+	}
+	delete(d.edits, it.ID)
+	delete(d.jobs, it.ID)
+}
+
+// withoutShell returns the script of "/bin/bash -lc SCRIPT", and any other command as it is.
+func withoutShell(command string) string {
+	words, _ := shellquote.Split(command)
+	if len(words) == 3 && (words[1] == "-lc" || words[1] == "-c") && slices.Contains([]string{"/bin", "/usr/bin"}, filepath.Dir(words[0])) &&
+		slices.Contains([]string{"sh", "bash", "zsh"}, filepath.Base(words[0])) {
+		return words[2]
+	}
+	return command
+}
+
+func (d *codex) diffs(changes json.RawMessage) (files []git.File) {
+	for _, change := range decode[[]struct {
+		Path, Diff string
+		Kind       struct {
+			Type   string
+			MoveTo string `json:"move_path"`
+		}
+	}](changes) {
+		switch kind := change.Kind; {
+		case kind.Type == "add":
+			files = append(files, compared(d.changedFile(change.Path, git.Added), "", change.Diff))
+		case kind.Type == "delete":
+			files = append(files, compared(d.changedFile(change.Path, git.Deleted), change.Diff, ""))
+		case kind.MoveTo != "":
+			file := d.changedFile(kind.MoveTo, git.Renamed)
+			file.OldPath = d.shortPath(change.Path)
+			files = append(files, file.WithHunks(change.Diff))
+		default:
+			files = append(files, d.changedFile(change.Path, git.Modified).WithHunks(change.Diff))
+		}
+	}
+	return files
+}
+
+func pathsOf(files []git.File) string {
+	var paths []string
+	for _, file := range files {
+		paths = append(paths, file.Path)
+	}
+	return strings.Join(paths, ", ")
+}
+
+// codexJob is a command that Codex has left running, whose output comes as events.
+type codexJob struct {
+	output  *spool
+	printed int
+	status  atomic.Int32
+}
+
+func (j *codexJob) print(text string) {
+	j.printed += len(text)
+	j.output.put(text)
+}
+
+func (j *codexJob) end(it codexItem) int32 {
+	// Codex sends no event for what a command prints in its first moments.
+	if len(it.AggregatedOutput) > j.printed {
+		const clearAll = "\x1b[H\x1b[2J\x1b[3J"
+		j.print(clearAll + it.AggregatedOutput)
+	}
+	if it.ExitCode != nil && *it.ExitCode >= 0 {
+		j.status.Store(int32(*it.ExitCode))
+	}
+	j.output.close()
+	return j.status.Load()
+}
+
+func (j *codexJob) follow(ctx context.Context, to io.Writer) int {
+	defer context.AfterFunc(ctx, j.output.close)()
+	defer j.output.close()
+	_, _ = io.Copy(to, j.output) // It fails when the tab has closed.
+	return int(j.status.Load())
+}
+
+// findJobs asks which of the running commands are in the background. After a turn the others are over.
+func (d *codex) findJobs(turnEnded bool) {
+	var unknown []string
+	for key, e := range d.open {
+		if e.Title == commandTitle && !e.Nested && d.jobs[key] == nil {
+			unknown = append(unknown, key)
+		}
+	}
+	if unknown == nil {
+		return
+	}
+	d.call("thread/backgroundTerminals/list", raw(codexParams{Thread: d.id}), func(result json.RawMessage, _ string) {
+		for _, listed := range decode[struct {
+			Data []struct{ ItemID, ProcessID string }
+		}](result).Data {
+			if e := d.open[listed.ItemID]; e != nil && d.jobs[listed.ItemID] == nil && slices.Contains(unknown, listed.ItemID) {
+				d.jobs[listed.ItemID] = d.startJob(e, listed.ProcessID)
+			}
+		}
+		for _, key := range unknown {
+			if turnEnded && d.jobs[key] == nil {
+				d.finish(key, Stopped)
+			}
+		}
+	})
+}
+
+func (d *codex) startJob(e *entry, process string) *codexJob {
+	job := &codexJob{output: newSpool()}
+	job.status.Store(statusStopped)
+	job.print(string(e.text))
+	d.newJobs = append(d.newJobs, Job{Command: e.Subject, Follow: job.follow, Stop: func() error {
+		d.change(func() {
+			d.call("thread/backgroundTerminals/terminate", raw(codexParams{Thread: d.id, Process: process}), d.showFailure)
+		})
+		return nil
+	}})
+	return job
+}

@@ -1,0 +1,221 @@
+package chat
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"berth/agents"
+	"berth/shell"
+)
+
+const codexLogin = "codex login"
+
+// codexExtras are the features that give a model tools, or run the person's own code.
+var codexExtras = []string{
+	"apps", "browser_use", "code_mode", "code_mode_only", "computer_use", "goals", "hooks", "image_generation", "js_repl", "memories",
+	"multi_agent", "multi_agent_v2", "plugins", "request_permissions_tool", "shell_snapshot", "shell_tool", "sleep_tool", "tool_suggest", "unified_exec", "view_image",
+}
+
+func (d *codex) prepare() error {
+	var settings []string
+	if d.Role != "" {
+		catalog, err := d.writeBareCatalog()
+		if err != nil {
+			return fmt.Errorf("the tools of Codex's models could not be turned off: %w", err)
+		}
+		settings = []string{"model_catalog_json=" + string(raw(catalog)), `web_search="disabled"`, "notify=[]", "skills.include_instructions=false"}
+		for _, feature := range codexExtras {
+			settings = append(settings, "features."+feature+"=false")
+		}
+	}
+	d.Command.Args = slices.Clone(d.Command.Args)
+	for _, setting := range settings {
+		d.Command.Args = append(d.Command.Args, "-c", setting)
+	}
+	d.Command.Args = append(d.Command.Args, "app-server")
+	d.slashCommands = []string{compactCommand}
+	return nil
+}
+
+// writeBareCatalog copies Codex's list of models without the tools that come with each, which no
+// setting turns off.
+func (d *codex) writeBareCatalog() (path string, _ error) {
+	const patience = 30 * time.Second
+	var listed bytes.Buffer
+	var complaints tail
+	command := d.Command
+	command.Args = slices.Concat(command.Args, []string{"debug", "models"})
+	process, err := shell.StartPiped(command, &listed, &complaints)
+	if err != nil {
+		return "", err
+	}
+	defer process.Terminate(0)
+	defer time.AfterFunc(patience, func() { process.Terminate(0) }).Stop()
+	if process.Wait() != 0 {
+		return "", errors.New(cmp.Or(complaints.String(), "`codex debug models` failed"))
+	}
+	var catalog struct {
+		Models []map[string]json.RawMessage `json:"models"`
+	}
+	if err := json.Unmarshal(listed.Bytes(), &catalog); err != nil {
+		return "", err
+	}
+	for _, model := range slices.DeleteFunc(slices.Clone(catalog.Models), func(model map[string]json.RawMessage) bool { return model == nil }) {
+		for _, field := range []string{"apply_patch_tool_type", "tool_mode", "multi_agent_version"} {
+			delete(model, field)
+		}
+		model["experimental_supported_tools"], model["supports_search_tool"] = raw([]string{}), raw(false)
+	}
+	path = filepath.Join(d.Scratch, "models.json")
+	return path, os.WriteFile(path, raw(catalog), 0o600)
+}
+
+func (d *codex) environments() []struct{} {
+	if d.Role == "" {
+		return nil
+	}
+	return []struct{}{}
+}
+
+// codexConfig overrides the person's settings for one thread.
+type codexConfig struct {
+	Servers map[string]codexSwitch `json:"mcp_servers"`
+	Skills  []codexSwitch          `json:"skills.config,omitempty"`
+}
+
+type codexSwitch struct {
+	Path    string `json:"path,omitempty"`
+	Enabled bool   `json:"enabled"`
+}
+
+// need is call for a request without which there is no conversation.
+func need[Result any](d *codex, method string, params json.RawMessage, then func(Result)) {
+	d.call(method, params, func(result json.RawMessage, failure string) {
+		if failure != "" {
+			d.giveUp("Codex could not open the conversation: %s", failure)
+		} else {
+			then(decode[Result](result))
+		}
+	})
+}
+
+func (d *codex) greet() {
+	const hello = `{"clientInfo":{"name":"berth","title":"Berth","version":"1"},"capabilities":{"experimentalApi":true}}`
+	need(d, "initialize", json.RawMessage(hello), func(struct{}) {
+		tell(d.Conversation, rpcMessage{Method: "initialized"})
+		need(d, "account/read", raw(struct{}{}), func(login struct {
+			Account            *struct{}
+			RequiresOpenaiAuth bool
+		}) {
+			if login.RequiresOpenaiAuth && login.Account == nil {
+				d.notLoggedIn(codexLogin, "")
+			} else {
+				need(d, "config/read", raw(map[string]string{"cwd": d.Command.Dir}), d.configure)
+			}
+		})
+	})
+}
+
+type codexSettings struct {
+	Config struct {
+		Sandbox  string                 `json:"sandbox_mode"`
+		Approval *json.RawMessage       `json:"approval_policy"`
+		Servers  map[string]codexSwitch `json:"mcp_servers"`
+	}
+}
+
+// configure names no folder, as Codex would take that for the person's trust in it.
+func (d *codex) configure(read codexSettings) {
+	params := codexParams{Model: d.Session.Model, Sandbox: read.Config.Sandbox}
+	if read.Config.Approval != nil {
+		params.Approval = *read.Config.Approval
+	}
+	if d.Role == "" {
+		d.openThread(params)
+		return
+	}
+	params.Instructions, params.Sandbox, params.Approval = d.Role, "read-only", raw("never")
+	params.Config = &codexConfig{Servers: map[string]codexSwitch{}}
+	for name := range read.Config.Servers {
+		if name != agents.ServerName {
+			params.Config.Servers[name] = codexSwitch{}
+		}
+	}
+	need(d, "skills/list", raw(struct{}{}), func(found struct {
+		Data []struct{ Skills []codexSwitch }
+	}) {
+		for _, folder := range found.Data {
+			for _, skill := range folder.Skills {
+				params.Config.Skills = append(params.Config.Skills, codexSwitch{Path: skill.Path})
+			}
+		}
+		d.openThread(params)
+	})
+}
+
+func (d *codex) openThread(params codexParams) {
+	method := "thread/resume"
+	if d.Resumed {
+		params.Thread, params.ExcludeTurns = d.id, true
+	} else {
+		method, params.Environments = "thread/start", d.environments()
+	}
+	need(d, method, raw(params), func(opened struct {
+		Thread struct{ ID string }
+		Model  string
+	}) {
+		d.noteID(opened.Thread.ID)
+		if d.setModel(opened.Model); d.Resumed {
+			d.replay("")
+		} else {
+			d.becomeReady()
+		}
+	})
+}
+
+// replay shows the earlier turns, a page at a time.
+func (d *codex) replay(cursor string) {
+	const turnsPerPage = 100
+	params := codexParams{Thread: d.id, Cursor: cursor, Order: "asc", Detail: "full", Limit: turnsPerPage}
+	d.call("thread/turns/list", raw(params), func(result json.RawMessage, failure string) {
+		if failure != "" {
+			d.note(Problem, "The earlier conversation cannot be shown: %s", failure)
+		}
+		page := decode[struct {
+			Data       []codexTurn
+			NextCursor string
+		}](result)
+		for _, turn := range page.Data {
+			d.replayTurn(turn)
+		}
+		if page.NextCursor != "" {
+			d.replay(page.NextCursor)
+		} else {
+			d.becomeReady()
+		}
+	})
+}
+
+func (d *codex) replayTurn(turn codexTurn) {
+	for _, it := range turn.Items {
+		if it.Type == "userMessage" {
+			parts := decode[blocks](it.Content)
+			d.recall(parts.text(), parts.images())
+		} else {
+			d.hearItem(it, false, true)
+		}
+	}
+	switch turn.Status {
+	case "interrupted":
+		d.note(Event, interruptedText)
+	case "failed":
+		d.note(Problem, "%s", turn.Error)
+	}
+}
