@@ -38,8 +38,8 @@ var (
 	HerdrPanes   = Command[None, []HerdrPane]{"board.herdr_panes"}
 
 	// EditPad gives the host a pad's whole text, and SavePads returns once that is on disk.
-	EditPad  = Command[PadText, None]{"pad.edit"}
-	SavePads = Command[None, None]{"pad.save"}
+	EditPad  = Command[PadText, None]{"board.edit_pad"}
+	SavePads = Command[None, None]{"board.save_pads"}
 )
 
 // The assistant's commands on boards.

@@ -1,23 +1,201 @@
 package ui
 
 import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+
 	"berth/config/keys"
 	"berth/protocol"
 	"berth/term"
+	"berth/ui/board"
 	"berth/ui/kit"
+	"berth/ui/link"
+	"berth/ui/nav"
 	"berth/ui/panes"
+	"berth/workspace"
 )
 
-type boards struct{ kit.Drawing }
+// boards is the overlay that covers the window while a board is up.
+type boards struct {
+	kit.Drawing
+	window  *window
+	toolbar *board.Toolbar
+	canvas  *board.Canvas
+	empty   *emptyState
+	pads    *padKeeper
+	// shown is zero while the overlay is hidden.
+	shown protocol.BoardInfo
+	keyed workspace.TabID
+	// installed are the clients that the host last found.
+	installed []workspace.Client
+	question  *kit.Modal
+}
 
-func newBoards(*window) *boards                                   { return &boards{} }
-func (b *boards) up() bool                                        { return false }
-func (b *boards) present(*protocol.Snapshot, protocol.WindowInfo) {}
-func (b *boards) areas() []*panes.Area                            { return nil }
-func (b *boards) key(term.Key) (taken bool)                       { return false }
-func (w *window) boardActions() map[keys.Action]action            { return nil }
-func (w *window) newPad(protocol.PaneInfo) panes.Content          { return nil }
+func newBoards(w *window) *boards {
+	b := &boards{window: w, empty: newEmptyState(), pads: newPadKeeper(w)}
+	b.toolbar, b.canvas = board.NewToolbar(b), board.NewCanvas(b)
+	b.Init(b, nil, func(room fyne.Size) {
+		top := kit.Px(nav.BarHeight)
+		kit.Place(b.canvas, 0, top, room.Width, room.Height-top)
+		kit.Place(b.empty, 0, top, room.Width, room.Height-top)
+		kit.Place(b.toolbar, 0, 0, room.Width, top)
+	}, b.canvas, b.empty, b.toolbar)
+	return b
+}
 
-func (b *boards) show(protocol.BoardView)                  {}
-func (b *boards) doing(keys.Action) (run func(), own bool) { return nil, false }
-func (b *boards) options() []kit.Option                    { return nil }
+func (b *boards) up() bool { return b.shown.ID != "" }
+
+func (b *boards) areas() []*panes.Area { return b.canvas.Areas() }
+
+func (b *boards) present(snapshot *protocol.Snapshot, view protocol.WindowInfo) {
+	wasUp := b.up()
+	b.shown, b.keyed = protocol.BoardInfo{}, view.Keyed
+	if i := slices.IndexFunc(snapshot.Boards, func(info protocol.BoardInfo) bool { return info.ID == view.Board }); i >= 0 {
+		b.shown = snapshot.Boards[i]
+	}
+	if b.canvas.Present(b.shown, b.keyed); !b.up() {
+		return
+	}
+	if b.toolbar.Present(snapshot.Boards, b.shown.ID); !wasUp {
+		b.Refresh()
+		b.findClients(func() {})
+	}
+	if len(b.shown.Panes) > 0 {
+		b.empty.clear()
+		return
+	}
+	var choices []kit.Choice
+	for _, app := range board.Apps {
+		choices = append(choices, kit.Choice{Text: app.New, Emphasis: kit.Outlined, Run: b.adding(protocol.BoardPaneArgs{Kind: app.Kind})})
+	}
+	choices[0].Emphasis = kit.Primary
+	b.empty.show("Nothing is on this board", "Add pads, terminals and web panes, and arrange them as you like. Esc hides the board.", choices...)
+}
+
+// key gets the keys that no pane has.
+func (b *boards) key(key term.Key) (taken bool) {
+	switch {
+	case b.keyed != "": // Its pane is starting.
+	case key.Code == term.KeyEscape && key.Action == term.KeyPress:
+		b.window.link.Promptly(func() { b.ShowBoard(protocol.BoardView{Hidden: true}) })
+	case len(b.shown.Panes) == 0 && kit.IsEnter(key) && key.Action == term.KeyPress:
+		b.empty.enter()
+	case !b.canvas.Key(key):
+		// The host may be ahead, with a pane that has just been given the keyboard.
+		b.window.link.Type(key)
+	}
+	return true
+}
+
+// current returns the pane that commands act on: the one with the keyboard, else the front one.
+func (b *boards) current() (_ protocol.BoardPane, found bool) {
+	for _, pane := range slices.Backward(b.shown.Panes) {
+		if b.keyed == "" || pane.Tab.ID == b.keyed {
+			return pane, true
+		}
+	}
+	return protocol.BoardPane{}, false
+}
+
+func (w *window) boardActions() map[keys.Action]action {
+	return map[keys.Action]action{keys.ToggleBoards: {run: func() { w.boards.ShowBoard(protocol.BoardView{Hidden: w.boards.up()}) }}}
+}
+
+// doing gives the actions on tabs their meaning on a board, where they would otherwise hide it.
+func (b *boards) doing(name keys.Action) (run func(), own bool) {
+	if !b.up() {
+		return nil, false
+	}
+	if number, isTab := keys.TabNumber(name); isTab {
+		return func() { b.showNumber(number - 1) }, true
+	}
+	switch name {
+	case keys.NewTab:
+		run = b.adding(protocol.BoardPaneArgs{})
+	case keys.NewPage:
+		run = b.adding(protocol.BoardPaneArgs{Kind: workspace.KindPage})
+	case keys.NextTab:
+		run = func() { b.step(1) }
+	case keys.PreviousTab:
+		run = func() { b.step(-1) }
+	case keys.ReopenTab:
+		run = b.Restore
+	case keys.NextPane:
+		run = b.canvas.FocusNext
+	case keys.ClosePane, keys.CloseTab:
+		pane, found := b.current()
+		if !found {
+			return nil, false
+		}
+		run = func() { b.ClosePane(pane.Tab.ID) }
+	case keys.SplitRight, keys.SplitDown, keys.SplitPage:
+	default:
+		return nil, false
+	}
+	return run, true
+}
+
+func (b *boards) showNumber(index int) {
+	if all := b.window.snapshot.Boards; index < len(all) {
+		b.ShowBoard(protocol.BoardView{Board: all[index].ID})
+	}
+}
+
+func (b *boards) step(by int) {
+	all := b.window.snapshot.Boards
+	b.showNumber((slices.IndexFunc(all, func(info protocol.BoardInfo) bool { return info.ID == b.shown.ID }) + by + len(all)) % len(all))
+}
+
+// ending runs a command that may end terminals, asking first about what runs in them.
+func ending[T any](b *boards, command protocol.Command[protocol.Ending[T], protocol.Refusal], value T, question string) {
+	w := b.window
+	link.Ask(w.link, command, protocol.Ending[T]{Value: value}, func(refusal protocol.Refusal) {
+		if len(refusal.Running) == 0 {
+			return
+		}
+		if b.question != nil {
+			b.question.Close()
+		}
+		b.question = kit.ShowDialog(w.Canvas(), question, runningList(refusal.Running),
+			kit.Choice{Text: "End it", Emphasis: kit.Destructive, Run: posting(w, command, protocol.Ending[T]{Value: value, Running: protocol.EndIt})},
+			kit.Choice{Text: "Keep as a tab", Emphasis: kit.Primary, Run: posting(w, command, protocol.Ending[T]{Value: value, Running: protocol.KeepIt})})
+		b.question.OnClosed = func() { b.question = nil }
+	})
+}
+
+func (b *boards) show(view protocol.BoardView) { b.ShowBoard(view) }
+
+// ShowBoard implements board.Controls.
+func (b *boards) ShowBoard(view protocol.BoardView) {
+	question := "Switch boards?"
+	if view.Hidden {
+		question = "Hide the board?"
+	}
+	ending(b, protocol.ShowBoard, view, question)
+}
+
+// ClosePane implements board.Owner.
+func (b *boards) ClosePane(id workspace.TabID) {
+	ending(b, protocol.CloseBoardPane, id, "Close this pane?")
+}
+
+// AddPane implements board.Controls.
+func (b *boards) AddPane(args protocol.BoardPaneArgs) { protocol.AddBoardPane.Post(b.Client(), args) }
+
+func (b *boards) adding(args protocol.BoardPaneArgs) func() { return func() { b.AddPane(args) } }
+
+// Arrange implements board.Owner.
+func (b *boards) Arrange(args protocol.ArrangeArgs, done func()) {
+	// It fails only for a pane that has closed.
+	link.Try(b.window.link, protocol.ArrangeBoardPane, args, func(protocol.None, error) { done() })
+}
+
+// NewArea implements board.Owner.
+func (b *boards) NewArea() *panes.Area { return panes.NewArea(b.window, b.window.look()) }
+
+// Client implements board.Owner.
+func (b *boards) Client() *protocol.Client { return b.window.Client() }
+
+// Canvas implements board.Controls.
+func (b *boards) Canvas() fyne.Canvas { return b.window.Canvas() }

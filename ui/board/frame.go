@@ -1,0 +1,128 @@
+package board
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"berth/protocol"
+	"berth/ui/kit"
+	"berth/ui/panes"
+	"berth/workspace"
+)
+
+const (
+	titleHeight = 30
+	frameRadius = 7
+
+	iconMore kit.Icon = "M3.4 8h0.3M7.85 8h0.3M12.3 8h0.3"
+	iconDrag kit.Icon = "M6 4h0.2M10 4h0.2M6 8h0.2M10 8h0.2M6 12h0.2M10 12h0.2"
+	iconGrip kit.Icon = "M13 6.5l-6.5 6.5M13 10.5l-2.5 2.5"
+)
+
+// frame is a pane with its title bar and grips.
+type frame struct {
+	kit.Drawing
+	canvas  *Canvas
+	pane    protocol.BoardPane
+	area    *panes.Area
+	title   *kit.Label
+	outline kit.Tone
+	// strip is set for a terminal.
+	strip *strip
+	body  *kit.Drawing
+	// place runs ahead of the host's while it is dragged, and while moves are unanswered.
+	place      workspace.Frame
+	dragging   bool
+	unanswered int
+}
+
+func newFrame(c *Canvas, kind workspace.Kind) *frame {
+	f := &frame{canvas: c, area: c.owner.NewArea(), title: kit.NewLabel("", kit.Face{})}
+	f.title.Icon, f.body = appOf(kind).Icon, kit.Draw(nil, f.arrangeBody, f.area)
+	if kind == workspace.KindTerminal {
+		f.strip = newStrip(c.owner, f.body.Refresh)
+		f.body.Objects = append(f.body.Objects, f.strip)
+	}
+	clip := container.NewClip(f.body)
+	clip.ExtendBaseWidget(clip)
+
+	var more *kit.Button
+	more = kit.NewIconButton(iconMore, func() { c.owner.ShowPaneMenu(f.pane, kit.Below(more)) })
+	closing := kit.NewIconButton(kit.IconClose, func() { c.owner.ClosePane(f.pane.Tab.ID) })
+	header := kit.Line(3, f.title, kit.NewIcon(iconDrag, kit.Muted), f.title, more, closing)
+	rule, surface, grip := kit.Rule(), kit.NewBox(), kit.NewIcon(iconGrip, kit.Muted)
+
+	shield, bar := newHandle(f, 0, desktop.DefaultCursor), newHandle(f, workspace.AllEdges, desktop.DefaultCursor)
+	left, right := newHandle(f, workspace.LeftEdge, desktop.HResizeCursor), newHandle(f, workspace.RightEdge, desktop.HResizeCursor)
+	top, bottom := newHandle(f, workspace.TopEdge, desktop.VResizeCursor), newHandle(f, workspace.BottomEdge, desktop.VResizeCursor)
+	corner := newHandle(f, workspace.RightEdge|workspace.BottomEdge, desktop.CrosshairCursor)
+
+	f.Init(f, nil, func(room fyne.Size) {
+		const outside, breadth = kit.Grip + 1, kit.Grip + 3
+		width, height, title, side := room.Width, room.Height, kit.Px(titleHeight), kit.Px(16)
+		surface.Paint(kit.Background, f.outline, kit.Px(frameRadius)).At(0, 0, width, height)
+		kit.Place(shield, 0, 0, width, height)
+		kit.Place(bar, 0, 0, width, title)
+		kit.Place(header, kit.Px(5), 1, width-kit.Px(8), title-2)
+		kit.Place(rule, 1, title-1, width-2, 1)
+		// The body stops short of the rounded corners.
+		kit.Place(clip, 1, title, width-2, height-title-kit.Px(5))
+		kit.Place(left, -outside, 0, breadth, height)
+		kit.Place(right, width+outside-breadth, 0, breadth, height)
+		kit.Place(top, 0, -outside, width, breadth)
+		kit.Place(bottom, 0, height+outside-breadth, width, breadth)
+		kit.Place(grip, width-side-1, height-side-1, side, side)
+		kit.Place(corner, width-side, height-side, side+outside, side+outside)
+	}, surface.Rectangle, shield, bar, header, rule, clip, left, right, top, bottom, grip, corner)
+	return f
+}
+
+func (f *frame) arrangeBody(room fyne.Size) {
+	var top float32
+	if f.strip != nil {
+		top = kit.HeightAt(f.strip, room.Width)
+		kit.Place(f.strip, 0, 0, room.Width, top)
+	}
+	kit.Place(f.area, 0, top, room.Width, room.Height-top)
+}
+
+func (f *frame) present(pane protocol.BoardPane, outline kit.Tone, explained bool) {
+	if f.pane, f.outline = pane, outline; !f.dragging && f.unanswered == 0 {
+		f.place = pane.Frame
+	}
+	if f.strip != nil {
+		f.strip.present(pane, explained)
+	}
+	if len(pane.Tab.Panes) == 0 {
+		f.area.Present(nil)
+	} else {
+		f.area.Present(&pane.Tab)
+		f.title.Text = pane.Tab.Name
+	}
+	if f.title.Face.Tone = kit.Muted; outline != kit.Hairline {
+		f.title.Face.Tone = kit.Text
+	}
+	f.title.Refresh()
+	f.Refresh()
+}
+
+func (f *frame) show(place workspace.Frame) {
+	f.place = place
+	f.canvas.Refresh()
+}
+
+func (f *frame) store() {
+	f.unanswered++
+	f.canvas.owner.Arrange(protocol.ArrangeArgs{Pane: f.pane.Tab.ID, Frame: new(f.place)}, func() { f.unanswered-- })
+}
+
+func (f *frame) stack(to protocol.Stacking) {
+	protocol.ArrangeBoardPane.Post(f.canvas.owner.Client(), protocol.ArrangeArgs{Pane: f.pane.Tab.ID, Stack: to})
+}
+
+func (f *frame) focus() {
+	if f.stack(protocol.ToFront); len(f.pane.Tab.Panes) > 0 {
+		protocol.Focus.Post(f.canvas.owner.Client(), protocol.Target(f.pane.Tab.ID))
+	}
+}
