@@ -38,7 +38,9 @@ func (h *Host) endingTerminals(c *caller, fate protocol.Fate, amongLocked func()
 	for _, p := range terminals {
 		p.Refresh() // For the directory that it comes back in.
 		for _, job := range p.boardJobs() {
-			h.locked(func() { refusal.Running = append(refusal.Running, protocol.Running{Tab: h.paneNameLocked(p), Command: job}) })
+			h.locked(func() {
+				refusal.Running = append(refusal.Running, protocol.Running{Tab: h.paneNameLocked(p), Command: job})
+			})
 			busy = append(busy, p)
 		}
 	}

@@ -95,7 +95,7 @@ func (b *boards) NewBoard() {
 // RenameBoard implements board.Controls.
 func (b *boards) RenameBoard(info protocol.BoardInfo) {
 	kit.Ask(b.Canvas(), "Rename board", info.Name, "Name", "Rename", func(name string) {
-		protocol.RenameBoard.Post(b.Client(), protocol.RenameWorkspaceArgs{Workspace: protocol.WorkspaceTarget(info.ID), Name: name})
+		protocol.RenameBoard.Post(b.Client(), protocol.RenameWorkspaceArgs{Workspace: info.ID, Name: name})
 	})
 }
 

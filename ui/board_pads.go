@@ -33,7 +33,9 @@ func newPadKeeper(w *window) *padKeeper {
 	return &padKeeper{window: w, unsaved: map[pad.ID]*unsavedPad{}}
 }
 
-func (w *window) newPad(info protocol.PaneInfo) panes.Content { return board.NewPad(w.boards.pads, info) }
+func (w *window) newPad(info protocol.PaneInfo) panes.Content {
+	return board.NewPad(w.boards.pads, info)
+}
 
 // SavePad implements board.PadKeeper.
 func (k *padKeeper) SavePad(text protocol.PadText) {
