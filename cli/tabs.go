@@ -31,7 +31,7 @@ func openCommand() *cobra.Command {
 			if open.Command = args; agent.Session.Agent != "" {
 				open.Agent = &agent
 			} else if agent != (protocol.AgentSpec{}) {
-				return errors.New("--prompt and --model go with --agent")
+				return errors.New("--prompt, --model and --chat go with --agent")
 			}
 			if open.Agent != nil && len(args) > 0 {
 				return errors.New("a tab runs an agent or a command, not both")
@@ -48,6 +48,7 @@ func openCommand() *cobra.Command {
 	command.Flags().Var((*sizeFlag)(&open.Size), "size", "size until a window shows the tab")
 	command.Flags().BoolVar(&open.Focus, "focus", false, "bring the tab into view")
 	command.Flags().StringVar(&agent.Session.Agent, "agent", "", "run the agent `NAME`, such as claude or codex")
+	command.Flags().BoolVar(&agent.Session.Chat, "chat", false, "show Claude Code or Codex in the chat view")
 	command.Flags().StringVar(&agent.Prompt, "prompt", "", "the agent's first prompt")
 	command.Flags().StringVar(&agent.Session.Model, "model", "", "the agent's model")
 	_ = command.MarkFlagDirname("cwd")

@@ -42,6 +42,8 @@ type liveAgent struct {
 	inGit   bool
 	// typing is held while Berth types into the agent, and is taken before the host's lock.
 	typing sync.Mutex
+	// observing, also taken before it, keeps an older status from being noted after a newer one.
+	observing sync.Mutex
 
 	session agents.Session
 	// hinted is the conversation that hooks last named.
@@ -180,6 +182,8 @@ func (p *livePane) observe() {
 	if a == nil {
 		return
 	}
+	a.observing.Lock()
+	defer a.observing.Unlock()
 	status := p.lineTo(a).status(info)
 	p.whileOpen(func(h *Host) {
 		if p.agent == a && a.running() {
