@@ -63,6 +63,9 @@ type Block struct {
 	Table *Table
 	// OnPressed, if set, takes a click.
 	OnPressed func()
+
+	// blank takes no room. It stands in for a part that has no blocks.
+	blank bool
 }
 
 // Panel is a box behind one block or several in a row.

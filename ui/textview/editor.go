@@ -95,15 +95,14 @@ func (e *Editor) wantedHeight() float32 {
 	if !e.options.OneLine && e.options.MaxRows == 0 {
 		return 0
 	}
-	e.measure()
-	height := e.laidOut(0).laid[0].rowHeight
-	if most := height * e.options.MaxRows; e.width > 1 && most > 0 {
-		height = 0
-		for part := 0; part < len(e.entries) && height < most; part++ {
-			height = min(most, height+e.laidOut(part).height)
-		}
+	rows, row := max(e.options.MaxRows, 1), float32(proseRow)
+	if e.options.Monospace {
+		row = codeRow
 	}
-	return float32(int(float32(height+2*e.px(e.Margin.Height))/e.scale + 0.999))
+	if e.Size().Width == 0 {
+		rows = 1
+	}
+	return e.heightUpTo(float32(rows)*kit.Px(row) + 2*kit.Px(e.Margin.Height))
 }
 
 // SetActive shows or hides the caret.
@@ -127,7 +126,13 @@ func (e *Editor) piece(part int) string { return e.entries[part].part.(editorPie
 // Text returns the whole text.
 func (e *Editor) Text() string { return e.bom + e.slice(0, e.end()) }
 
-// Len returns its length in bytes.
+// Start returns up to some bytes from the start of the text.
+func (e *Editor) Start(bytes int) string { return e.slice(0, bytes) }
+
+// MoveToEnd puts the caret after the text.
+func (e *Editor) MoveToEnd() { e.moveTo(e.end(), false) }
+
+// Len returns the text's length in bytes.
 func (e *Editor) Len() int { return len(e.bom) + e.end() }
 
 func (e *Editor) end() int { return e.offsetOf(position{part: len(e.entries)}) }

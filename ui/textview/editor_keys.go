@@ -45,23 +45,23 @@ func (e *Editor) paste() {
 
 // Key edits the text or moves the caret, with the keys that are usual on this system.
 func (e *Editor) Key(key term.Key) (taken bool) {
-	if e.findKey(key) {
+	if e.FindKey(key) {
 		return true
 	}
 	from, to := e.selected()
 	switch key = plainKey(key); {
-	case isCommand(key, 'a'):
+	case IsCommand(key, 'a'):
 		e.SelectAll()
-	case isCommand(key, 'c'):
+	case IsCommand(key, 'c'):
 		e.copy()
-	case isCommand(key, 'x'), key.Code == term.KeyDelete && key.Mods == term.Shift && from != to:
+	case IsCommand(key, 'x'), key.Code == term.KeyDelete && key.Mods == term.Shift && from != to:
 		e.copy()
 		e.Insert("")
-	case isCommand(key, 'v'):
+	case IsCommand(key, 'v'):
 		e.paste()
-	case isCommand(key, 'z'):
+	case IsCommand(key, 'z'):
 		e.travel(true)
-	case key.Code == 'z' && key.Mods == command()|term.Shift, isCommand(key, 'y') && !onMac:
+	case key.Code == 'z' && key.Mods == command()|term.Shift, IsCommand(key, 'y') && !onMac:
 		e.travel(false)
 	case key.Code == term.KeyBackspace, key.Code == term.KeyDelete:
 		e.erase(key)

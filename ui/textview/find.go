@@ -75,11 +75,24 @@ func (r *Rich) openFind() {
 	const longestSeed = 200
 	if selected := r.Selected(); selected != "" && len(selected) < longestSeed && !strings.Contains(selected, "\n") {
 		r.find.field.SetText(selected)
-		r.find.query = lower(selected)
+		r.find.read()
 	}
 	r.focusFind(true)
 	r.find.field.SelectAll()
 	r.Refresh()
+}
+
+func (f *findBar) read() {
+	if f.query = lower(f.field.Text()); f.view.OnFind != nil {
+		f.view.OnFind(f.query)
+	}
+}
+
+// FindAgain selects the nearest match, if the find bar is open.
+func (r *Rich) FindAgain() {
+	if r.find != nil {
+		r.find.step(r.follows, true)
+	}
 }
 
 func (r *Rich) closeFind() {
@@ -91,8 +104,8 @@ func newFindBar(r *Rich) *findBar {
 	f := &findBar{view: r, field: NewEditor(EditorOptions{Placeholder: "Find", OneLine: true}), status: kit.NewLabel("", kit.Face{Tone: kit.Muted, Small: true})}
 	f.field.Margin.Width = 2
 	f.field.OnEdit = func(Edit) {
-		f.query = lower(f.field.Text())
-		f.step(r.follows, true)
+		f.read()
+		r.FindAgain()
 	}
 	f.field.OnPressed = func() {
 		notify(r.OnPressed)
@@ -106,7 +119,8 @@ func newFindBar(r *Rich) *findBar {
 	return f
 }
 
-func (r *Rich) findKey(key term.Key) (taken bool) {
+// FindKey is the part of Key that works the find bar.
+func (r *Rich) FindKey(key term.Key) (taken bool) {
 	switch f := r.find; {
 	case f == nil:
 		return false

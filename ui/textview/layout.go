@@ -92,6 +92,8 @@ func (l *laid) fill() {
 		l.picture = openPicture(l.Picture, l.scale*l.zoom, l.right-l.left)
 	}
 	switch {
+	case l.blank:
+		l.rows = []row{{}}
 	case l.picture != nil:
 		l.rows, l.rowHeight, l.height = []row{{x: l.left}}, l.picture.size.Y, l.picture.size.Y
 	case l.Table != nil:

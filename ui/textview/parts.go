@@ -149,17 +149,20 @@ func (p textPiece) box(b *Block, first, last bool) {
 	}
 }
 
-type diffPiece struct{ textPiece }
+type diffPiece struct {
+	textPiece
+	fileName string
+}
 
-// Diff is the hunks of a unified diff, in a box.
-func Diff(text string) []Part {
-	return cut(text, func(_ int, piece textPiece) Part { return diffPiece{piece} })
+// Diff is lines of a file that each start with +, - or a space, in a box. Any other line is a remark.
+func Diff(fileName, text string) []Part {
+	return cut(text, func(_ int, piece textPiece) Part { return diffPiece{piece, fileName} })
 }
 
 func (p diffPiece) Blocks() (blocks []*Block) {
 	lines := strings.Split(withoutLineEnd(p.text), "\n")
 	for i, line := range lines {
-		b := &Block{Text: strings.Clone(strings.TrimSuffix(line, "\r")), Joined: i == 0 && p.joined}
+		b := &Block{Text: strings.Clone(line), Joined: i == 0 && p.joined}
 		switch {
 		case b.Joined:
 		case strings.HasPrefix(line, "+"):
@@ -168,6 +171,12 @@ func (p diffPiece) Blocks() (blocks []*Block) {
 			b.Tint = kit.Danger
 		case !strings.HasPrefix(line, " "):
 			b.Style.Tone = kit.Muted
+		}
+		// A line at a time, since the lines around it are of two versions.
+		if b.Style.Tone != kit.Muted && line != "" && !b.Joined {
+			b.Syntax = func() []highlight.Token {
+				return highlight.New(filepath.Base(p.fileName), " "+b.Text[1:]+"\n").Tokens(0, len(b.Text))
+			}
 		}
 		p.box(b, i == 0, i == len(lines)-1)
 		blocks = append(blocks, b)

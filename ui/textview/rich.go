@@ -1,6 +1,7 @@
 package textview
 
 import (
+	"math"
 	"slices"
 	"sort"
 	"strings"
@@ -34,6 +35,8 @@ type Rich struct {
 	// of a click on a link, which is http, https or mailto.
 	OnPressed, OnScrolled func()
 	OnLink                func(address string)
+	// OnFind, if set, gets each text that is about to be searched for, in lower case.
+	OnFind func(query string)
 	// Widest, if not 0, makes the text a centred column, and Margin is the least room around it. Both are before zoom.
 	Widest float32
 	Margin fyne.Size
@@ -109,6 +112,38 @@ func (r *Rich) Batch(change func()) {
 // Parts returns how many there are.
 func (r *Rich) Parts() int { return len(r.entries) }
 
+// TopPart returns the index of the first part in sight.
+func (r *Rich) TopPart() int { return r.top.part }
+
+// HasMore reports whether there is text below what is in sight.
+func (r *Rich) HasMore() bool {
+	if len(r.entries) == 0 {
+		return false
+	}
+	bottom := r.moved(r.top, r.tall)
+	return bottom.part < len(r.entries)-1 || bottom.y < r.laidOut(bottom.part).height
+}
+
+// RevealPart scrolls the start of a part into sight.
+func (r *Rich) RevealPart(part int) { r.reveal(position{part: part}, 0) }
+
+// HeightAt returns the height that the text takes at a width, up to most.
+func (r *Rich) HeightAt(width, most float32) float32 {
+	r.Resize(fyne.NewSize(width, r.Size().Height))
+	return r.heightUpTo(most)
+}
+
+func (r *Rich) heightUpTo(most float32) float32 {
+	r.measure()
+	height := 2 * r.px(r.Margin.Height)
+	for part := 0; part < len(r.entries) && float32(height) < most*r.scale; part++ {
+		if height += r.laidOut(part).height; part == 0 {
+			height -= r.entries[0].laid[0].y
+		}
+	}
+	return min(most, float32(math.Ceil(float64(float32(height)/r.scale))))
+}
+
 // SetParts replaces the text. Parts that stay the same keep their layout, and their place on the screen.
 func (r *Rich) SetParts(parts []Part) { r.Splice(0, len(r.entries), parts) }
 
@@ -151,7 +186,7 @@ func (r *Rich) blocks(part int) []*Block {
 	e := r.entries[part]
 	if e.blocks == nil {
 		if e.blocks = e.part.Blocks(); len(e.blocks) == 0 {
-			e.blocks = []*Block{{}}
+			e.blocks = []*Block{{blank: true}}
 		}
 	}
 	return e.blocks

@@ -24,7 +24,8 @@ func command() term.Mods {
 	return term.Ctrl
 }
 
-func isCommand(key term.Key, letter term.KeyCode) bool {
+// IsCommand reports whether a key is a letter with Ctrl, or on macOS with Cmd.
+func IsCommand(key term.Key, letter term.KeyCode) bool {
 	return key.Code == letter && key.Mods == command()
 }
 
@@ -64,14 +65,14 @@ type mouse struct {
 
 // Key scrolls, copies and selects all, and works the find bar while that has the keyboard.
 func (r *Rich) Key(key term.Key) (taken bool) {
-	if r.findKey(key) {
+	if r.FindKey(key) {
 		return true
 	}
 	page := max(r.tall-2*r.px(proseRow), r.px(proseRow))
 	switch {
-	case isCommand(key, 'c'):
+	case IsCommand(key, 'c'):
 		setClipboard(r.Selected())
-	case isCommand(key, 'a'):
+	case IsCommand(key, 'a'):
 		r.SelectAll()
 	case key.Code == term.KeyHome, key.Code == term.KeyUp && key.Mods == term.Super:
 		r.scroll(textStart)

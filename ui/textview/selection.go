@@ -134,7 +134,7 @@ func (r *Rich) textBetween(from, to position) string {
 	for p := from; p.compare(to) <= 0 && from != to; p = r.nextBlock(p) {
 		b := r.blocks(p.part)[p.block]
 		switch {
-		case p == from || b.Joined:
+		case p == from || b.Joined || b.blank || text.Len() == 0 && r.blocks(from.part)[from.block].blank:
 		case b.Above >= Gap:
 			text.WriteString("\n\n")
 		default:

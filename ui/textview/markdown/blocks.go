@@ -144,7 +144,7 @@ func (w *writer) table(node *gfm.Table) {
 		w.open.Table, w.open.Style.Bold = table, row.Kind() == gfm.KindTableHeader
 		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
 			if w.inlines(cell, w.open.Style); cell.NextSibling() != nil {
-				w.pending.WriteByte('\t')
+				w.extend("\t", textview.Style{})
 			}
 		}
 		w.close()

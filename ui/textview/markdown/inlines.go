@@ -17,9 +17,10 @@ import (
 	"berth/ui/textview"
 )
 
+// The boxes of a task list.
 const (
-	iconUnticked kit.Icon = "M4.5 2.5h7a2 2 0 0 1 2 2v7a2 2 0 0 1-2 2h-7a2 2 0 0 1-2-2v-7a2 2 0 0 1 2-2z"
-	iconTicked            = iconUnticked + "M5.5 8.2l1.8 1.8l3.3-3.8"
+	IconUnticked kit.Icon = "M4.5 2.5h7a2 2 0 0 1 2 2v7a2 2 0 0 1-2 2h-7a2 2 0 0 1-2-2v-7a2 2 0 0 1 2-2z"
+	IconTicked            = IconUnticked + "M5.5 8.2l1.8 1.8l3.3-3.8"
 )
 
 func (w *writer) paragraph(node ast.Node) {
@@ -44,6 +45,10 @@ func (w *writer) write(text string, style textview.Style) {
 	if w.open.Table != nil {
 		text = strings.ReplaceAll(text, "\t", " ")
 	}
+	w.extend(text, style)
+}
+
+func (w *writer) extend(text string, style textview.Style) {
 	w.pending.WriteString(text)
 	if runs := w.open.Runs; len(runs) > 0 && runs[len(runs)-1].Style == style {
 		runs[len(runs)-1].End = w.pending.Len()
@@ -106,8 +111,8 @@ func (w *writer) inline(node ast.Node, style textview.Style) {
 		}
 		w.write(markup, style)
 	case *gfm.TaskCheckBox:
-		if w.next.Icon, w.next.IconTone, w.next.Marker = iconUnticked, kit.Muted, "[ ]"; node.IsChecked {
-			w.next.Icon, w.next.IconTone, w.next.Marker = iconTicked, kit.Accent, "[x]"
+		if w.next.Icon, w.next.IconTone, w.next.Marker = IconUnticked, kit.Muted, "[ ]"; node.IsChecked {
+			w.next.Icon, w.next.IconTone, w.next.Marker = IconTicked, kit.Accent, "[x]"
 		}
 	case *ast.Image:
 		w.image(node, style)
