@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,6 +24,16 @@ type Listener struct {
 	Notice func(string)
 }
 
+// Outgoing is a command on its way to a host.
+type Outgoing struct {
+	Name string
+	Args any
+	// Result points to where the reply is decoded before Done is called, on the client's own
+	// goroutine. Both are nil when no reply is wanted.
+	Result any
+	Done   func(error)
+}
+
 // Client is a connection to a host. It is safe for concurrent use.
 type Client struct {
 	// Host is the host's answer to Hello.
@@ -32,11 +43,14 @@ type Client struct {
 	listener Listener
 	queued   chan struct{}
 	ended    chan struct{}
+	// route, if set, is given every command in place of the stream.
+	route func(Outgoing) error
 
-	mu      sync.Mutex
-	outbox  []byte
-	lastID  uint64
-	waiting map[uint64]chan Response
+	mu     sync.Mutex
+	outbox []byte
+	lastID uint64
+	// waiting is nil once the connection has ended.
+	waiting map[uint64]Outgoing
 }
 
 // ThisProcess describes the running program as a caller.
@@ -45,23 +59,34 @@ func ThisProcess() Caller {
 	return Caller{Revision: Revision, Env: os.Environ(), Dir: dir, Token: os.Getenv(agents.TokenVariable)}
 }
 
-// Greet introduces a caller to the host at the other end of stream.
-func Greet(stream io.ReadWriteCloser, caller Caller, listener Listener) (*Client, error) {
+// NewClient speaks on a stream whose hello is still to come, or was said by someone else.
+func NewClient(stream io.ReadWriteCloser, listener Listener) *Client {
 	c := &Client{
 		stream:   stream,
 		listener: listener,
 		queued:   make(chan struct{}, 1),
 		ended:    make(chan struct{}),
-		waiting:  map[uint64]chan Response{},
+		waiting:  map[uint64]Outgoing{},
 	}
 	go c.receive()
 	go c.transmit()
+	return c
+}
+
+// Greet introduces a caller to the host at the other end of stream.
+func Greet(stream io.ReadWriteCloser, caller Caller, listener Listener) (*Client, error) {
+	c := NewClient(stream, listener)
 	var err error
 	if c.Host, err = Hello.Call(c, caller); err != nil {
 		c.Close()
 		return nil, err
 	}
 	return c, nil
+}
+
+// Through returns a client that ends with c, and whose commands are handed to route.
+func (c *Client) Through(route func(Outgoing) error) *Client {
+	return &Client{Host: c.Host, stream: c.stream, listener: c.listener, ended: c.ended, route: route}
 }
 
 // Close ends the connection.
@@ -71,12 +96,11 @@ func (c *Client) Close() { _ = c.stream.Close() }
 func (c *Client) Ended() <-chan struct{} { return c.ended }
 
 func (c *Client) receive() {
-	defer close(c.ended)
-	defer c.Close()
-	decoder := json.NewDecoder(c.stream)
+	defer c.end()
+	lines := bufio.NewReaderSize(c.stream, 32<<10)
 	for {
 		var response Response
-		if decoder.Decode(&response) != nil {
+		if line, err := lines.ReadBytes('\n'); err != nil || json.Unmarshal(line, &response) != nil {
 			return
 		}
 		if response.Update != nil && c.listener.Update != nil {
@@ -88,12 +112,30 @@ func (c *Client) receive() {
 			}
 		}
 		c.mu.Lock()
-		reply := c.waiting[response.ID]
+		asked, found := c.waiting[response.ID]
 		delete(c.waiting, response.ID)
 		c.mu.Unlock()
-		if reply != nil {
-			reply <- response
+		switch {
+		case !found:
+		case response.Pending:
+			asked.Done(ErrPending)
+		case response.Error != "":
+			asked.Done(errors.New(response.Error))
+		default:
+			asked.Done(json.Unmarshal(response.Result, asked.Result))
 		}
+	}
+}
+
+func (c *Client) end() {
+	c.Close()
+	c.mu.Lock()
+	unanswered := c.waiting
+	c.waiting = nil
+	c.mu.Unlock()
+	close(c.ended)
+	for _, asked := range unanswered {
+		asked.Done(ErrDisconnected)
 	}
 }
 
@@ -115,26 +157,30 @@ func (c *Client) transmit() {
 	}
 }
 
-func (command Command[Args, Result]) enqueue(c *Client, args Args, reply chan Response) error {
-	encoded, err := json.Marshal(args)
+// Send queues a command. If it fails, Done is never called.
+func (c *Client) Send(out Outgoing) error {
+	if c.route != nil {
+		return c.route(out)
+	}
+	encoded, err := json.Marshal(out.Args)
 	if err != nil {
 		return err
 	}
 	if len(encoded) > MaxRequestBytes-1024 {
 		return fmt.Errorf("that is more than the %d MiB the host takes at once", MaxRequestBytes>>20)
 	}
-	request := Request{Command: command.Name, Args: encoded}
+	request := Request{Command: out.Name, Args: encoded}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if reply != nil {
+	if c.waiting == nil {
+		return ErrDisconnected
+	}
+	if out.Done != nil {
 		c.lastID++
 		request.ID = c.lastID
-		c.waiting[request.ID] = reply
+		c.waiting[request.ID] = Outgoing{Result: out.Result, Done: out.Done}
 	}
-	line, err := json.Marshal(request)
-	if err != nil {
-		return err
-	}
+	line, _ := json.Marshal(request) // Its arguments are JSON already.
 	c.outbox = append(append(c.outbox, line...), '\n')
 	select {
 	case c.queued <- struct{}{}:
@@ -145,35 +191,21 @@ func (command Command[Args, Result]) enqueue(c *Client, args Args, reply chan Re
 
 // Post sends the command without waiting. A failure reaches the listener as a notice.
 func (command Command[Args, Result]) Post(c *Client, args Args) {
-	if err := command.enqueue(c, args, nil); err != nil && c.listener.Notice != nil {
+	err := c.Send(Outgoing{Name: command.Name, Args: args})
+	if err != nil && !errors.Is(err, ErrDisconnected) && c.listener.Notice != nil {
 		c.listener.Notice(err.Error())
 	}
 }
 
 // Start sends the command and returns a function that waits for its result.
 func (command Command[Args, Result]) Start(c *Client, args Args) func() (Result, error) {
-	reply := make(chan Response, 1)
-	err := command.enqueue(c, args, reply)
-	return func() (result Result, _ error) {
-		if err != nil {
-			return result, err
-		}
-		var response Response
-		select {
-		case response = <-reply:
-		case <-c.ended:
-			if len(reply) == 0 {
-				return result, ErrDisconnected
-			}
-			response = <-reply
-		}
-		if response.Pending {
-			return result, ErrPending
-		}
-		if response.Error != "" {
-			return result, errors.New(response.Error)
-		}
-		err := json.Unmarshal(response.Result, &result)
+	var result Result
+	outcome := make(chan error, 1)
+	if err := c.Send(Outgoing{Name: command.Name, Args: args, Result: &result, Done: func(err error) { outcome <- err }}); err != nil {
+		outcome <- err
+	}
+	return func() (Result, error) {
+		err := <-outcome
 		return result, err
 	}
 }

@@ -2,8 +2,10 @@ package protocol
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"strings"
@@ -64,6 +66,21 @@ func Connect(paths config.Paths, caller Caller, listener Listener) (*Client, err
 		}
 	}
 	return nil, fmt.Errorf("the Berth host did not answer within %v; see %s", startPatience, LogFile(paths))
+}
+
+// ConnectRaw is Connect for a caller that passes on another program's requests. The stream is past its hello.
+func ConnectRaw(paths config.Paths, caller Caller) (io.ReadWriteCloser, HostInfo, error) {
+	// The client is never closed, so a host with nothing else to hold stays for the stream.
+	client, err := Connect(paths, caller, Listener{})
+	if err != nil {
+		return nil, HostInfo{}, err
+	}
+	stream, err := dial(paths)
+	if err != nil {
+		return nil, client.Host, err
+	}
+	hello, _ := json.Marshal(caller) // Connect has just encoded it.
+	return stream, client.Host, json.NewEncoder(stream).Encode(Request{Command: Hello.Name, Args: hello})
 }
 
 // startHost reports the host's end: nil if starting another may yet succeed.

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"path"
 	"strings"
 
 	"berth/workspace"
@@ -26,14 +27,9 @@ var (
 	WriteTunnel = Command[TunnelBytes, None]{"tunnel.write"}
 	CloseTunnel = Command[Tunnel, None]{"tunnel.close"}
 
-	// CompleteFolder returns the folder typed, if it is one, and then those that it could become.
-	CompleteFolder = Command[CompleteFolderArgs, []string]{"workspace.complete_folder"}
+	// CompleteFolder is workspace.CompleteFolder on the host's machine.
+	CompleteFolder = Command[string, []string]{"workspace.complete_folder"}
 )
-
-// CompleteFolderArgs is the start of a path on the machine of a workspace.
-type CompleteFolderArgs struct {
-	Typed string `json:"typed"`
-}
 
 // Tunnel is one of a window's connections through a host.
 type Tunnel int
@@ -51,7 +47,7 @@ type Alert struct {
 	Body  string           `json:"body"`
 }
 
-// Guest is a remote host's web pane.
+// Guest is a remote host's web pane. Pane is the id to draw it under.
 type Guest struct {
 	Pane workspace.PaneID `json:"pane"`
 	URL  string           `json:"url"`
@@ -72,7 +68,7 @@ type RemoteNews struct {
 // RemoteView is the part of a Snapshot that is for a window with several hosts.
 type RemoteView struct {
 	Away bool `json:"away,omitzero"`
-	// Guests maps a Guest's pane to the one that draws it.
+	// Guests describes each Guest's pane.
 	Guests map[workspace.PaneID]PaneInfo `json:"guests,omitempty"`
 	// Remotes is filled in by the window itself.
 	Remotes []RemoteInfo `json:"-"`
@@ -100,6 +96,16 @@ type RemoteInfo struct {
 	// Home is the account's home folder there.
 	Home   string
 	InView bool
+}
+
+// FullPath completes a path on the host that starts from dir or from ~.
+func (r RemoteInfo) FullPath(dir, typed string) string {
+	if typed == "~" || strings.HasPrefix(typed, "~/") {
+		return r.Home + typed[1:]
+	} else if path.IsAbs(typed) {
+		return typed
+	}
+	return path.Join(dir, typed)
 }
 
 // Question is something that ssh asks: about a host's key, or for a passphrase or password.

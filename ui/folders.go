@@ -2,56 +2,64 @@ package ui
 
 import (
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
 	"berth/config"
 	"berth/protocol"
 	"berth/ui/kit"
+	"berth/ui/link"
+	"berth/workspace"
 )
 
 // pickFolder completes a path as it is typed, starting from the focused pane's folder.
 func (w *window) pickFolder() {
+	remote := w.remoteInView()
 	start, _ := os.UserHomeDir()
 	if w.tab != nil {
 		start = w.tab.Pane(w.tab.Focused).Dir
+	} else if remote.Host != "" {
+		start = remote.Home
 	}
-	kit.ShowPicker(w.Canvas(), "Path of a folder", withSeparator(start), func(typed string) (options []kit.Option) {
-		for i, dir := range completeFolder(config.ExpandHome(typed)) {
-			item := kit.Item{Icon: kit.IconFolder, IconTone: kit.Muted, Title: filepath.Base(dir), Detail: filepath.Dir(dir)}
-			if i == 0 {
-				item.Trailing = "Enter adds, Tab goes in"
-			}
-			options = append(options, kit.Option{Item: item, Completion: withSeparator(dir), Run: posting(w, protocol.AddWorkspace, dir)})
-		}
-		return options
+	if remote.Host != "" {
+		w.pickRemoteFolder(remote, start)
+		return
+	}
+	const separator = string(filepath.Separator)
+	kit.ShowPicker(w.Canvas(), "Path of a folder", endingIn(separator, start), func(typed string) []kit.Option {
+		return w.folderOptions(workspace.CompleteFolder(config.ExpandHome(typed)), separator)
 	})
 }
 
-func withSeparator(dir string) string {
-	return strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator)
+// pickRemoteFolder offers the path as typed until the host has answered.
+func (w *window) pickRemoteFolder(remote protocol.RemoteInfo, start string) {
+	var refresh func()
+	var asked string
+	var dirs []string
+	refresh = kit.ShowPicker(w.Canvas(), "Path of a folder on "+remote.Host, endingIn("/", start), func(typed string) []kit.Option {
+		if typed = remote.FullPath(remote.Home, typed); typed != asked {
+			asked, dirs = typed, []string{path.Clean(typed)}
+			link.Ask(w.link, protocol.CompleteFolder, typed, func(found []string) {
+				if asked == typed {
+					dirs = found
+					refresh()
+				}
+			})
+		}
+		return w.folderOptions(dirs, "/")
+	})
 }
 
-// completeFolder returns the folder typed, if it is one, and then those that it could become.
-func completeFolder(typed string) (dirs []string) {
-	isDir := func(path string) bool {
-		info, err := os.Stat(path)
-		return err == nil && info.IsDir()
-	}
-	if !filepath.IsAbs(typed) {
-		return nil
-	}
-	if isDir(typed) {
-		dirs = append(dirs, filepath.Clean(typed))
-	}
-	parent, prefix := filepath.Split(typed)
-	entries, _ := os.ReadDir(parent)
-	for _, entry := range entries {
-		name, path := entry.Name(), filepath.Join(parent, entry.Name())
-		hidden := strings.HasPrefix(name, ".") && prefix == ""
-		if name != prefix && !hidden && strings.HasPrefix(strings.ToLower(name), strings.ToLower(prefix)) && (entry.IsDir() || (!entry.Type().IsRegular() && isDir(path))) {
-			dirs = append(dirs, path)
+func (w *window) folderOptions(dirs []string, separator string) (options []kit.Option) {
+	for i, dir := range dirs {
+		item := kit.Item{Icon: kit.IconFolder, IconTone: kit.Muted, Title: filepath.Base(dir), Detail: strings.ReplaceAll(filepath.Dir(dir), string(filepath.Separator), separator)}
+		if i == 0 {
+			item.Trailing = "Enter adds, Tab goes in"
 		}
+		options = append(options, kit.Option{Item: item, Completion: endingIn(separator, dir), Run: posting(w, protocol.AddWorkspace, dir)})
 	}
-	return dirs
+	return options
 }
+
+func endingIn(separator, dir string) string { return strings.TrimSuffix(dir, separator) + separator }

@@ -14,6 +14,7 @@ import (
 	"berth/assets"
 	"berth/config"
 	"berth/protocol"
+	"berth/remote"
 	"berth/ui/link"
 )
 
@@ -26,9 +27,13 @@ func Run(paths config.Paths, request protocol.AttachArgs) (status int, err error
 	if request.Executable, err = os.Executable(); err != nil {
 		return 0, err
 	}
+	opening, err := remote.Open(request.Remote)
+	if err != nil {
+		return 0, err
+	}
 	// The host starts while the display opens, but hears of no window that could never open.
 	requests, connecting := make(chan protocol.AttachArgs, 1), make(chan connection, 1)
-	go func() { connecting <- connect(paths, func() protocol.AttachArgs { return <-requests }) }()
+	go func() { connecting <- connectOn(opening, paths, func() protocol.AttachArgs { return <-requests }) }()
 	if err := openDisplay(); err != nil {
 		return 0, err
 	}
@@ -96,7 +101,11 @@ type connection struct {
 	err      error
 }
 
-func connect(paths config.Paths, request func() protocol.AttachArgs) (c connection) {
+func connect(paths config.Paths, request func() protocol.AttachArgs) connection {
+	return connectOn(remote.Opening{}, paths, request)
+}
+
+func connectOn(opening remote.Opening, paths config.Paths, request func() protocol.AttachArgs) (c connection) {
 	if c.link, c.err = link.Connect(paths); c.err != nil {
 		return c
 	}
@@ -104,8 +113,11 @@ func connect(paths config.Paths, request func() protocol.AttachArgs) (c connecti
 		c.err = errOtherRevision
 		return c
 	}
-	if c.attached, c.err = protocol.Attach.Call(c.link.Client, request()); c.err != nil {
+	args := request()
+	if c.attached, c.err = protocol.Attach.Call(c.link.Client, args); c.err != nil {
 		c.link.Close()
+	} else if len(args.Solo) == 0 {
+		c.link.Router.Restore(args, opening)
 	}
 	return c
 }

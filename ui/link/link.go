@@ -2,6 +2,8 @@
 package link
 
 import (
+	"log"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -9,6 +11,7 @@ import (
 
 	"berth/config"
 	"berth/protocol"
+	"berth/remote"
 	"berth/term"
 	"berth/ui/native"
 )
@@ -21,12 +24,13 @@ const (
 	lateEcho = 50 * time.Millisecond
 )
 
-// Link is a window's connection to the host. Its methods are for the UI thread.
+// Link is a window's connection to the host, and through Router to remote ones. Its methods are for the UI thread.
 type Link struct {
 	*protocol.Client
-	local *protocol.Client
-	apply func(*protocol.Update)
-	pace  pacer
+	Router *remote.Router
+	local  *protocol.Client
+	apply  func(*protocol.Update)
+	pace   pacer
 	// pressed is when a key last went to the host, and asked when its handler gave up waiting.
 	pressed, asked time.Time
 	// arrived wakes the dispatcher, and echoed a key handler.
@@ -39,17 +43,18 @@ type Link struct {
 // Connect reaches the host, starting it if need be. Updates wait until Deliver is called.
 func Connect(paths config.Paths) (*Link, error) {
 	l := &Link{arrived: make(chan struct{}, 1), echoed: make(chan struct{}, 1)}
+	l.Router = remote.NewRouter(l.receive)
 	var err error
-	l.Client, err = protocol.Connect(paths, protocol.ThisProcess(), protocol.Listener{
-		Update: l.receive,
-		Notice: func(notice string) { l.receive(&protocol.Update{Notices: []string{notice}}) },
-	})
-	l.local = l.Client
+	if l.local, err = protocol.Connect(paths, protocol.ThisProcess(), l.Router.Listener()); err == nil {
+		l.Client = l.Router.Join(l.local)
+	}
 	return l, err
 }
 
 // Local returns a link for Try, Ask and Post whose commands never go to a remote host.
-func (l *Link) Local() *Link { return &Link{Client: l.local, local: l.local, apply: l.apply} }
+func (l *Link) Local() *Link {
+	return &Link{Client: l.local, Router: l.Router, local: l.local, apply: l.apply}
+}
 
 func (l *Link) receive(update *protocol.Update) {
 	l.mu.Lock()
@@ -90,12 +95,26 @@ func (l *Link) drain() (applied bool) {
 	l.inbox = nil
 	l.mu.Unlock()
 	for _, update := range updates {
-		l.apply(update)
+		l.guarded(func() { l.apply(update) })
 	}
 	if len(updates) > 0 {
 		l.pace.after(updates[len(updates)-1].Flooding && time.Since(l.pressed) > keyWake, l.askForUpdate)
 	}
 	return len(updates) > 0
+}
+
+// guarded lets a fault over a remote workspace cost that link and not the window, which would
+// come back only to connect and fail again.
+func (l *Link) guarded(draw func()) {
+	if host := l.Router.InView(); host != "" {
+		defer func() {
+			if fault := recover(); fault != nil {
+				log.Printf("showing %s: %v\n%s", host, fault, debug.Stack())
+				l.Router.Refuse(host)
+			}
+		}()
+	}
+	draw()
 }
 
 // catchUp paints at once when the update may be an echo that outlasted its key handler's wait.
@@ -139,7 +158,7 @@ func Try[Args, Result any](l *Link, command protocol.Command[Args, Result], args
 	wait := command.Start(l.Client, args)
 	go func() {
 		result, err := wait()
-		native.Do(func() { done(result, err) })
+		native.Do(func() { l.guarded(func() { done(result, err) }) })
 	}()
 }
 

@@ -3,6 +3,7 @@ package nav
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,20 +24,33 @@ const (
 	mostWaitingRows = 8
 )
 
+// IconServer stands for a remote host, and iconScreen for this machine.
+const (
+	IconServer kit.Icon = "M3 2.5h10a.5.5 0 0 1 .5.5v4h-11v-4a.5.5 0 0 1 .5-.5zM2.5 9h11v4a.5.5 0 0 1-.5.5h-10a.5.5 0 0 1-.5-.5zM5 4.75h0.2M5 11.25h0.2"
+	iconScreen kit.Icon = "M3.5 3.5h9v7h-9zM1.5 12.5h13"
+)
+
+// SidebarWindow is what the sidebar needs of the window around it.
+type SidebarWindow interface {
+	Window
+	ShowMachine(protocol.RemoteInfo)
+	ShowMachineMenu(machine protocol.RemoteInfo, at fyne.Position)
+}
+
 // Sidebar lists the workspaces, the groups and tabs of the one in view, and below them what waits
 // for the person, where it moves no tab from under the pointer.
 type Sidebar struct {
 	kit.Drawing
-	window        Window
+	window        SidebarWindow
 	open, waiting *rows
 }
 
 // NewSidebar returns an empty sidebar.
-func NewSidebar(window Window) *Sidebar {
+func NewSidebar(window SidebarWindow) *Sidebar {
 	s := &Sidebar{window: window, open: newRows(kit.NewList(), window), waiting: newRows(kit.NewList(), window)}
 	small := kit.Face{Tone: kit.Muted, Small: true}
 	title, waitingTitle, spacer := kit.NewLabel("Workspaces", small), kit.NewLabel("Waiting for you", small), kit.Spacer()
-	header := kit.Line(0, title, title, actionButton(window, kit.IconLayout, keys.LaunchTemplate), actionButton(window, kit.IconPlus, keys.AddWorkspace))
+	header := kit.Line(0, title, title, actionButton(window, IconServer, keys.ConnectRemote), actionButton(window, kit.IconLayout, keys.LaunchTemplate), actionButton(window, kit.IconPlus, keys.AddWorkspace))
 	agent := actionButton(window, kit.IconAgent, keys.NewAgent)
 	agent.Text = "New agent"
 	footer := kit.Line(0, spacer, agent, spacer, actionButton(window, kit.IconSearch, keys.Palette), actionButton(window, kit.IconSliders, keys.Settings))
@@ -65,17 +79,14 @@ func NewSidebar(window Window) *Sidebar {
 // Present lists what is open, with a window's workspace and tab picked out.
 func (s *Sidebar) Present(snapshot *protocol.Snapshot, shown *protocol.WorkspaceInfo, active *protocol.TabInfo) {
 	var open, waiting []row
-	for i := range snapshot.Workspaces {
-		in := &snapshot.Workspaces[i]
-		if open = append(open, s.workspaceRow(in, in == shown)); in != shown {
-			continue
+	for _, machine := range slices.Concat([]protocol.RemoteInfo{{}}, snapshot.Remotes) {
+		if len(snapshot.Remotes) > 0 {
+			open = append(open, s.machineRow(machine))
 		}
-		if in.Git != nil {
-			open = append(open, s.changesRow(in, active == nil && len(in.Tabs) > 0, open[len(open)-1].below))
-		}
-		open = append(open, s.tabRows(in, protocol.GroupInfo{}, active)...)
-		for _, group := range in.Groups {
-			open = append(open, s.groupRows(in, group, active)...)
+		for i := range snapshot.Workspaces {
+			if in := &snapshot.Workspaces[i]; protocol.HostOf(in.ID) == machine.Host {
+				open = append(open, s.workspaceRows(in, in == shown, active)...)
+			}
 		}
 	}
 	for _, w := range WaitingIn(snapshot) {
@@ -97,6 +108,46 @@ func (s *Sidebar) Present(snapshot *protocol.Snapshot, shown *protocol.Workspace
 		s.Refresh()
 		kit.Repaint(s)
 	}
+}
+
+// MachineItem is a host and how its link is doing. The local one has no name.
+func MachineItem(machine protocol.RemoteInfo) kit.Item {
+	item := kit.Item{Icon: IconServer, IconTone: kit.Muted, Title: machine.Host, Trailing: string(machine.State)}
+	switch {
+	case machine.Host == "":
+		item.Icon, item.Title = iconScreen, "This machine"
+	case machine.Question != nil:
+		item.Icon, item.IconTone, item.Trailing = kit.IconShield, kit.Warning, "ssh asks"
+	case machine.State == protocol.LinkLost:
+		item.Icon, item.IconTone = kit.IconAlert, kit.Warning
+	case machine.State == protocol.LinkStopped:
+		item.Icon, item.IconTone = kit.IconFailed, kit.Danger
+	case machine.State == protocol.LinkUp:
+		item.Trailing = ""
+	}
+	return item
+}
+
+func (s *Sidebar) machineRow(machine protocol.RemoteInfo) row {
+	r := row{Item: MachineItem(machine), press: func() { s.window.ShowMachine(machine) }}
+	r.Quiet, r.RuleAbove = true, machine.Host != ""
+	r.menu = func(at fyne.Position) { s.window.ShowMachineMenu(machine, at) }
+	return r
+}
+
+func (s *Sidebar) workspaceRows(in *protocol.WorkspaceInfo, shown bool, active *protocol.TabInfo) []row {
+	all := []row{s.workspaceRow(in, shown)}
+	if !shown {
+		return all
+	}
+	if in.Git != nil {
+		all = append(all, s.changesRow(in, active == nil && len(in.Tabs) > 0, all[0].below))
+	}
+	all = append(all, s.tabRows(in, protocol.GroupInfo{}, active)...)
+	for _, group := range in.Groups {
+		all = append(all, s.groupRows(in, group, active)...)
+	}
+	return all
 }
 
 // OnItsHost adds the name of a remote id's host to text.
