@@ -433,7 +433,6 @@ func TestPadsAreNeverLost(t *testing.T) {
 	w.opening(func() { w.Type(" three") })
 	b.Kill(host, syscall.SIGKILL)
 	w.waitPad(pad, "one two three")
-	b.Run("board")
 	w.waitBoard("Board")
 
 	folder := filepath.Dir(w.padFile(pad))
@@ -467,4 +466,115 @@ func TestPadsAreNeverLost(t *testing.T) {
 	w.Key("Return")
 	w.waitBoard("Board 2")
 	more(" six", "one two three four five six")
+}
+
+func TestNamedBoardsFromTheKeyboardAndTheCommandLine(t *testing.T) {
+	b := start(t)
+	if _, complaint, status := b.Try("board"); status == 0 || !strings.Contains(complaint, "display") {
+		t.Errorf("with no display: status %d, %q", status, complaint)
+	}
+	w := openBoard(b, "dark")
+	w.waitBoard("Board")
+	pad := w.add("New pad")
+	w.rest()
+	terminal := w.adding(func() { w.Key("ctrl+shift+t") })
+	w.waitShown(terminal, "login$")
+	shell := w.pid()
+
+	columns := func() int {
+		w.b.WriteFile("columns", "")
+		w.Type("tput cols >~/columns\n")
+		var count int
+		w.until("the shell answers", func() bool {
+			_, err := fmt.Sscanln(b.ReadFile("columns"), &count)
+			return err == nil
+		})
+		return count
+	}
+	usual := columns()
+	w.opening(func() { w.Key("ctrl+shift+z") })
+	if zoomed := columns(); zoomed <= usual {
+		t.Errorf("a zoomed terminal has %d columns, and had %d", zoomed, usual)
+	}
+
+	w.opening(func() { w.Key("ctrl+shift+bracketright") })
+	w.opening(func() { w.Key("Escape") })
+	from := w.frame(pad)
+	w.Key("Right", "Right", "Down", "shift+Down")
+	moved := image.Rectangle{Min: from.Min.Add(image.Pt(32, 16)), Max: from.Max.Add(image.Pt(32, 32))}
+	w.until("the keys have moved and resized the pad", func() bool { return w.frame(pad) == moved })
+	w.Keep("board-keys", w.rest())
+
+	// The second drag starts over the terminal, which must not get it.
+	for _, by := range []image.Point{{400, 160}, {-80, 80}} {
+		grip := moved.Min.Add(image.Pt(150, 15))
+		w.Drag(grip, grip.Add(by))
+		moved = moved.Add(by)
+		w.until("the pad has moved", func() bool { return w.frame(pad) == moved })
+	}
+
+	w.opening(func() { palette(w.Window, "New board") })
+	w.Type("Ideas\n")
+	w.waitBoard("Ideas")
+	w.waitEnded(shell)
+	w.opening(func() { palette(w.Window, "Set up Herdr") })
+	w.opening(func() { w.Key("Return") })
+	w.Keep("board-set-up-herdr", w.Shot())
+	w.Key("Escape")
+
+	if _, complaint, _ := b.Try("board", "nothing"); !strings.Contains(complaint, `"Board", "Ideas"`) {
+		t.Errorf("an unknown name gave %q", complaint)
+	}
+	b.Run("board", "board")
+	w.waitBoard("Board")
+	w.waitShown(terminal, "login$")
+	w.enter(terminal)
+	shell = w.pid()
+
+	w.Key("ctrl+shift+n")
+	other := nextBoardWindow(b, w.Window)
+	other.rest()
+	other.Key(boardKey)
+	other.waitBoard("Board")
+	if other.enter(terminal); w.view().Board != "" || other.pid() != shell {
+		t.Error("the board did not move to the other window with its shell")
+	}
+	other.Run("xdotool", "windowsize", "--sync", other.XID, "480", "320")
+	other.Keep("board-small", other.rest())
+
+	w.Activate()
+	w.until("the first window is in front", func() bool { return w.view().Focused })
+	b.Run("board")
+	other.until("the board's window is raised", func() bool { return other.view().Focused && other.view().Board != "" })
+	b.Run("board")
+	other.waitBoard("")
+}
+
+func TestAgentsNeedACardForAnythingOnABoard(t *testing.T) {
+	b := start(t)
+	w := openBoard(b, "dark")
+	w.waitBoard("Board")
+	terminal := w.add("New terminal")
+	w.waitShown(terminal, "login$")
+	b.WriteFile(b.ConfigFile(), b.StandInSettings())
+	var id string
+	w.until("the stand-in is known", func() bool {
+		id, _, _ = b.Try("open", "--agent", "standin")
+		return id != ""
+	})
+	agent := b.Agent(strings.TrimSpace(id))
+
+	if listed := agent.Call("list", "{}"); strings.Contains(listed, string(terminal.Main)) || strings.Contains(listed, `"Board"`) {
+		t.Errorf("an agent is told of the board: %s", listed)
+	}
+	for _, tool := range []string{"read_session", "focus", "close_session"} {
+		if result, _ := agent.Try(tool, `{"sessionId":%q}`, terminal.ID); !strings.HasPrefix(result, `{"status":"pending"`) {
+			t.Errorf("%s on a board's terminal gave %s", tool, result)
+		}
+	}
+	agent.Call("focus", `{"sessionId":%q}`, agent.ID)
+	w.until("the agent's tab is under the board", func() bool { return string(w.view().Tab) == agent.ID })
+	if w.view().Board == "" {
+		t.Error("an agent hid the board")
+	}
 }

@@ -53,11 +53,7 @@ func (b *boards) ShowPaneMenu(pane protocol.BoardPane, at fyne.Position) {
 func (b *boards) paneOptions(pane protocol.BoardPane) []kit.Option {
 	w, id := b.window, pane.Tab.ID
 	options := []kit.Option{
-		named("Rename pane…", func() {
-			kit.Ask(b.Canvas(), "Rename pane", pane.Tab.Name, "Empty takes the name back", "Rename", func(name string) {
-				protocol.RenameTab.Post(b.Client(), protocol.RenameTabArgs{Target: protocol.Target(id), Name: name})
-			})
-		}),
+		named("Rename pane…", func() { b.renamePane(pane) }),
 		named("Send to back", func() {
 			protocol.KeyBoard.Post(b.Client(), protocol.None{})
 			protocol.ArrangeBoardPane.Post(b.Client(), protocol.ArrangeArgs{Pane: id, Stack: protocol.ToBack})
@@ -73,6 +69,12 @@ func (b *boards) paneOptions(pane protocol.BoardPane) []kit.Option {
 		options = append(options, kit.Option{Item: kit.Item{Title: choice.Text, RuleAbove: i == 0}, Run: choice.Run})
 	}
 	return options
+}
+
+func (b *boards) renamePane(pane protocol.BoardPane) {
+	kit.Ask(b.Canvas(), "Rename pane", pane.Tab.Name, "Empty uses the pane's own title", "Rename", func(name string) {
+		protocol.RenameTab.Post(b.Client(), protocol.RenameTabArgs{Target: protocol.Target(pane.Tab.ID), Name: name})
+	})
 }
 
 // BoardOptions implements board.Controls.

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -27,6 +28,8 @@ type boards struct {
 	// shown is zero while the overlay is hidden.
 	shown protocol.BoardInfo
 	keyed workspace.TabID
+	// interrupted is the board that was up when the host died.
+	interrupted workspace.ID
 	// installed are the clients that the host last found.
 	installed []workspace.Client
 	question  *kit.Modal
@@ -50,6 +53,13 @@ func (b *boards) areas() []*panes.Area { return b.canvas.Areas() }
 
 func (b *boards) present(snapshot *protocol.Snapshot, view protocol.WindowInfo) {
 	wasUp := b.up()
+	if !b.window.attached {
+		b.interrupted = cmp.Or(b.shown.ID, b.interrupted)
+	} else if b.interrupted != "" {
+		// At once, or the rest of a sentence would be typed into the tab underneath.
+		protocol.ShowBoard.Post(b.Client(), protocol.Ending[protocol.BoardView]{Value: protocol.BoardView{Board: b.interrupted}})
+		b.interrupted = ""
+	}
 	b.shown, b.keyed = protocol.BoardInfo{}, view.Keyed
 	if i := slices.IndexFunc(snapshot.Boards, func(info protocol.BoardInfo) bool { return info.ID == view.Board }); i >= 0 {
 		b.shown = snapshot.Boards[i]
@@ -111,9 +121,9 @@ func (b *boards) doing(name keys.Action) (run func(), own bool) {
 		return func() { b.showNumber(number - 1) }, true
 	}
 	switch name {
-	case keys.NewTab:
+	case keys.NewTab, keys.SplitRight, keys.SplitDown:
 		run = b.adding(protocol.BoardPaneArgs{})
-	case keys.NewPage:
+	case keys.NewPage, keys.SplitPage:
 		run = b.adding(protocol.BoardPaneArgs{Kind: workspace.KindPage})
 	case keys.NextTab:
 		run = func() { b.step(1) }
@@ -124,16 +134,20 @@ func (b *boards) doing(name keys.Action) (run func(), own bool) {
 	case keys.NextPane:
 		run = b.canvas.FocusNext
 	case keys.ClosePane, keys.CloseTab:
-		pane, found := b.current()
-		if !found {
-			return nil, false
-		}
-		run = func() { b.ClosePane(pane.Tab.ID) }
-	case keys.SplitRight, keys.SplitDown, keys.SplitPage:
-	default:
-		return nil, false
+		run = b.onCurrent(func(pane protocol.BoardPane) { b.ClosePane(pane.Tab.ID) })
+	case keys.RenameTab:
+		run = b.onCurrent(b.renamePane)
+	case keys.ZoomPane:
+		run = b.canvas.Zoom
 	}
-	return run, true
+	return run, run != nil
+}
+
+func (b *boards) onCurrent(act func(protocol.BoardPane)) func() {
+	if pane, found := b.current(); found {
+		return func() { act(pane) }
+	}
+	return nil
 }
 
 func (b *boards) showNumber(index int) {

@@ -39,7 +39,9 @@ type Canvas struct {
 	frames []*frame
 	// hasKeyboard is set while no pane has it.
 	hasKeyboard bool
-	toldRoom    workspace.Extent
+	// zoomed fills the canvas until it is moved, or another comes in front of it.
+	zoomed   *frame
+	toldRoom workspace.Extent
 }
 
 // NewCanvas returns a canvas with no panes.
@@ -56,6 +58,9 @@ func NewCanvas(owner Owner) *Canvas {
 		room := c.room()
 		for _, f := range c.frames {
 			at := f.place.Within(room)
+			if f == c.zoomed {
+				at = workspace.Frame{Extent: room}
+			}
 			kit.Place(f, pixels(at.X), pixels(at.Y), pixels(at.Width), pixels(at.Height))
 			c.Objects = append(c.Objects, f)
 		}
@@ -100,11 +105,31 @@ func (c *Canvas) Present(board protocol.BoardInfo, keyed workspace.TabID) {
 			f.area.Present(nil)
 		}
 	}
+	if c.zoomed != c.front() {
+		c.zoomed = nil
+	}
 	if board.ID == "" {
 		c.Objects, c.toldRoom = nil, workspace.Extent{} // Another window may tell the host its own meanwhile.
 	} else if c.Refresh(); !slices.Equal(before, c.frames) || hadKeyboard != c.hasKeyboard {
 		kit.Repaint(c)
 	}
+}
+
+func (c *Canvas) front() *frame {
+	if len(c.frames) == 0 {
+		return nil
+	}
+	return c.frames[len(c.frames)-1]
+}
+
+// Zoom makes the front pane fill the canvas, or puts it back.
+func (c *Canvas) Zoom() {
+	if c.zoomed == nil {
+		c.zoomed = c.front()
+	} else {
+		c.zoomed = nil
+	}
+	c.Refresh()
 }
 
 // Areas returns the panes' areas, the topmost first.
@@ -124,10 +149,10 @@ func (c *Canvas) FocusNext() {
 
 // Key acts on the front pane, while no pane has the keyboard.
 func (c *Canvas) Key(key term.Key) (taken bool) {
-	if len(c.frames) == 0 || key.Mods&^term.Shift != 0 {
+	front, shift := c.front(), key.Mods == term.Shift
+	if front == nil || key.Mods&^term.Shift != 0 {
 		return false
 	}
-	front, shift := c.frames[len(c.frames)-1], key.Mods == term.Shift
 	step, isArrow := map[term.KeyCode][2]int{
 		term.KeyLeft: {-keyStep, 0}, term.KeyRight: {keyStep, 0}, term.KeyUp: {0, -keyStep}, term.KeyDown: {0, keyStep},
 	}[key.Code]

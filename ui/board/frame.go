@@ -108,7 +108,7 @@ func (f *frame) present(pane protocol.BoardPane, outline kit.Tone, explained boo
 }
 
 func (f *frame) show(place workspace.Frame) {
-	f.place = place
+	f.place, f.canvas.zoomed = place, nil
 	f.canvas.Refresh()
 }
 

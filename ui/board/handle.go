@@ -51,6 +51,12 @@ func (h *handle) DragEnd() {
 	}
 }
 
+func (h *handle) DoubleTapped(*fyne.PointEvent) {
+	if h.edges == workspace.AllEdges {
+		h.frame.canvas.Zoom()
+	}
+}
+
 func (h *handle) MouseUp(*desktop.MouseEvent)    { h.held = false }
 func (h *handle) Cursor() desktop.Cursor         { return h.cursor }
 func (h *handle) MouseIn(*desktop.MouseEvent)    {}

@@ -42,7 +42,7 @@ func newStrip(owner Owner, resized func()) *strip {
 		if !s.open {
 			return 0
 		}
-		return max(kit.HeightAt(s.note, width-gotIt.MinSize().Width-kit.Px(30)), gotIt.MinSize().Height) + kit.Px(8)
+		return max(kit.HeightAt(s.note, width-gotIt.MinSize().Width-kit.Px(30)), gotIt.MinSize().Height+kit.Px(2)) + kit.Px(8)
 	}
 	s.Init(s, func() fyne.Size { return fyne.NewSize(0, kit.Px(stripHeight)+noteHeight(s.Size().Width)) }, func(room fyne.Size) {
 		surface.Fill(kit.Hover).At(0, 0, room.Width, room.Height)
@@ -54,7 +54,7 @@ func newStrip(owner Owner, resized func()) *strip {
 		}
 		margin, row := kit.Px(2), kit.Px(stripHeight)
 		show(s.toggle, margin, margin)
-		right := room.Width
+		right := room.Width - margin
 		for _, button := range slices.Backward(s.buttons) {
 			// Those that do not fit are in the pane's menu.
 			if right -= button.MinSize().Width + margin; right > s.toggle.Size().Width {
@@ -64,7 +64,7 @@ func newStrip(owner Owner, resized func()) *strip {
 		if height := noteHeight(room.Width); height > 0 {
 			kit.Place(s.note, kit.Px(10), row, s.note.Size().Width, s.note.MinSize().Height)
 			s.Objects = append(s.Objects, s.note)
-			show(gotIt, room.Width-gotIt.MinSize().Width-kit.Px(8), row+kit.Px(1))
+			show(gotIt, room.Width-gotIt.MinSize().Width-2*margin, row+2*margin)
 		}
 	})
 	return s

@@ -54,7 +54,7 @@ func (s *Store) path(id ID) (string, error) {
 
 // Text returns a pad's latest text, saved or not. A pad with no file is empty.
 func (s *Store) Text(id ID) (string, error) {
-	text, err := s.read(id, 2*MaxBytes+4) // Room for CRLF and a BOM.
+	text, err := s.read(id, 2*MaxBytes+8) // Still too long once a BOM and every CR have gone.
 	if len(text) > MaxBytes {
 		path, _ := s.path(id)
 		return "", fmt.Errorf("%w, and %s is longer", ErrTooLong, path)
@@ -111,7 +111,7 @@ func (s *Store) Save() (failure error) {
 	s.mu.Unlock()
 	for id, text := range texts {
 		if err := s.write(id, text); err != nil {
-			failure = fmt.Errorf("cannot save in %s: %w", s.dir, err)
+			failure = fmt.Errorf("cannot save a pad: %w", err)
 			continue
 		}
 		s.mu.Lock()
