@@ -30,6 +30,9 @@ func (o overlay) tell(arrived bool) {
 
 // settleBoardsLocked makes a board's panes run while it is up, and its terminals only then.
 func (h *Host) settleBoardsLocked() {
+	if h.stopping {
+		return
+	}
 	if h.boards.overlays == nil {
 		h.boards.overlays, h.boards.starting, h.boards.controlled = map[workspace.WindowID]overlay{}, map[workspace.PaneID]bool{}, map[workspace.PaneID]bool{}
 	}
@@ -78,7 +81,7 @@ func (h *Host) settleOverlayLocked(w *window) {
 	}
 	h.boards.overlays[w.record.ID] = overlay{window: w, board: w.board, keyed: w.keyed}
 	for _, tab := range w.board.Tabs {
-		if h.panes[tab.Main] == nil && !h.boards.starting[tab.Main] && !h.stopping {
+		if h.panes[tab.Main] == nil && !h.boards.starting[tab.Main] {
 			start, person := h.boardStarterLocked(w.board, tab), (&caller{env: w.launch.env}).background()
 			go func() {
 				start(person)

@@ -44,8 +44,11 @@ func (h *Host) boardStarterLocked(board *workspace.Workspace, tab *workspace.Tab
 		// What is not placed has been ended, and settling starts whatever is wanted now.
 		_ = h.place(h.startAgain(c, []launch{l}), func() error {
 			delete(h.boards.starting, l.id)
-			if !h.boardUpLocked(board) || board.Tab(tab.ID) == nil || wanted() != client {
-				return errors.New("the pane is no longer wanted")
+			if !h.boardUpLocked(board) || board.Tab(tab.ID) == nil {
+				delete(h.boards.controlled, l.id)
+				return errors.New("the pane has left view")
+			} else if wanted() != client {
+				return errors.New("the pane has another client now")
 			}
 			return nil
 		})

@@ -12,9 +12,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/natefinch/atomic"
+	atomicfile "github.com/natefinch/atomic"
 )
 
 const (
@@ -39,6 +40,7 @@ type Store struct {
 
 	mu      sync.Mutex
 	unsaved map[ID]string
+	failing atomic.Bool
 }
 
 // NewStore returns the pads in dir, which is made when the first is saved.
@@ -120,8 +122,12 @@ func (s *Store) Save() (failure error) {
 		}
 		s.mu.Unlock()
 	}
+	s.failing.Store(failure != nil)
 	return failure
 }
+
+// Failing reports whether the last Save left text that is only in memory.
+func (s *Store) Failing() bool { return s.failing.Load() }
 
 func (s *Store) write(id ID, text string) error {
 	path, _ := s.path(id) // Set has checked it.
@@ -134,7 +140,7 @@ func (s *Store) write(id ID, text string) error {
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return err
 	}
-	return atomic.WriteFile(path, strings.NewReader(text))
+	return atomicfile.WriteFile(path, strings.NewReader(text))
 }
 
 // Summary is enough to tell a pad by.

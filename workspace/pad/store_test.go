@@ -44,7 +44,7 @@ func TestTextOutlastsAFailedSave(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "pads")
 	s := NewStore(dir)
 	must(t, os.WriteFile(dir, nil, 0o600), s.Set("a", "precious"))
-	if s.Save() == nil {
+	if s.Save() == nil || !s.Failing() {
 		t.Fatal("saving into a file succeeded")
 	}
 	wantText(t, s, "a", "precious")
