@@ -224,7 +224,7 @@ func (h *Host) changedLocked() {
 }
 
 func (h *Host) stopIfIdleLocked() {
-	if len(h.callers) == 0 && len(h.returning) == 0 && !slices.ContainsFunc(h.secrets, (*secretRequest).open) &&
+	if len(h.callers) == 0 && len(h.returning) == 0 && !slices.ContainsFunc(h.secrets, (*secretRequest).open) && !h.pads().Failing() &&
 		!slices.ContainsFunc(h.state.Workspaces, func(w *workspace.Workspace) bool { return !w.Aside() && len(h.panesOfLocked(w.Tabs...)) > 0 }) {
 		h.stopLocked()
 	}

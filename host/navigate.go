@@ -45,6 +45,13 @@ func (h *Host) showInLocked(record *workspace.Window, in *workspace.Workspace, t
 func (h *Host) whenNotTypingLocked(c *caller, changeLocked func()) {
 	w := h.windowOfLocked(c)
 	if c.self == nil || w == nil || time.Since(w.typedAt) >= typingPause {
+		if c.self != nil && w != nil && w.board != nil { // Hiding a board would end its terminals.
+			defer func(board *workspace.Workspace, keyed *workspace.Tab) {
+				if w.board == nil {
+					w.board, w.keyed = board, keyed
+				}
+			}(w.board, w.keyed)
+		}
 		changeLocked()
 		return
 	}

@@ -17,24 +17,32 @@ import (
 	"berth/workspace"
 )
 
-// agentOptions lists the agents and profiles. Until the host has said which are installed it lists
+// knownAgents lists the agents and profiles. Until the host has said which are installed it lists
 // them all, so that a picker opens at once and no key meant for it reaches a shell.
-func (w *window) agentOptions(pick func(protocol.AgentChoice)) (options []kit.Option) {
+func (w *window) knownAgents() []protocol.AgentChoice {
 	choices := w.agentChoices
 	if choices == nil {
 		for _, agent := range agents.NewCatalog(w.settings).All() {
 			choices = append(choices, protocol.AgentChoice{Description: agent, Installed: true})
 		}
 	}
-	for _, choice := range choices {
-		item := kit.Item{Icon: kit.IconAgent, IconTone: kit.Accent, Title: choice.Title}
-		if choice.Profile != "" {
-			item.Title, item.Detail = choice.Profile, choice.Title
-		}
-		if !choice.Installed {
-			item.IconTone, item.Quiet, item.Trailing = kit.Muted, true, "not installed"
-		}
-		options = append(options, kit.Option{Item: item, Run: func() { pick(choice) }})
+	return choices
+}
+
+func agentItem(choice protocol.AgentChoice) kit.Item {
+	item := kit.Item{Icon: kit.IconAgent, IconTone: kit.Accent, Title: choice.Title}
+	if choice.Profile != "" {
+		item.Title, item.Detail = choice.Profile, choice.Title
+	}
+	if !choice.Installed {
+		item.IconTone, item.Quiet, item.Trailing = kit.Muted, true, "not installed"
+	}
+	return item
+}
+
+func (w *window) agentOptions(pick func(protocol.AgentChoice)) (options []kit.Option) {
+	for _, choice := range w.knownAgents() {
+		options = append(options, kit.Option{Item: agentItem(choice), Run: func() { pick(choice) }})
 	}
 	return options
 }

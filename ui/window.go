@@ -292,7 +292,7 @@ func (w *window) apply(update *protocol.Update) {
 		w.openPage(address)
 	}
 	if update.Board != nil {
-		w.boards.show(*update.Board)
+		w.boards.ShowBoard(*update.Board)
 	}
 	if update.Mail != nil {
 		w.openMail(*update.Mail)

@@ -13,6 +13,10 @@ import (
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/shirou/gopsutil/v4/process"
+
+	"berth/agents"
+	"berth/shell"
 )
 
 //go:embed standin.py
@@ -39,6 +43,8 @@ type Agent struct {
 	Args            []string
 	Dir, URL, Token string
 	session         *mcp.ClientSession
+	// prefix is what the names of its tools start with.
+	prefix string
 }
 
 // OpenAgent opens a stand-in's tab as the person.
@@ -50,9 +56,26 @@ func (b *Berth) OpenAgent(name string, args ...string) *Agent {
 // Agent waits for the stand-in with a session id to start.
 func (b *Berth) Agent(id string) *Agent {
 	b.T.Helper()
-	a := &Agent{berth: b, ID: id}
+	a := &Agent{berth: b, ID: id, prefix: "clave_"}
 	Eventually(b.T, "the agent "+id+" starts", func() bool { return json.Unmarshal([]byte(b.ReadFile("standin/"+id)), a) == nil })
 	b.WaitText(id, ">")
+	return a
+}
+
+// Assistant waits for the assistant's CLI, and returns a client with that CLI's own token.
+func (b *Berth) Assistant() *Agent {
+	b.T.Helper()
+	a := &Agent{berth: b}
+	Eventually(b.T, "the assistant starts", func() bool {
+		children, _ := (&process.Process{Pid: int32(*b.Status().HostPID)}).Children()
+		for _, child := range children {
+			dir, _ := child.Cwd()
+			if env, _ := child.Environ(); dir == filepath.Join(b.Dir, "state", "assistant") {
+				a.URL, a.Token = shell.Env(env).Get(agents.URLVariable), shell.Env(env).Get(agents.TokenVariable)
+			}
+		}
+		return a.Token != ""
+	})
 	return a
 }
 
@@ -103,7 +126,7 @@ func (a *Agent) Session() *mcp.ClientSession {
 // Try calls a tool with arguments in JSON, formatted with values, and returns its text.
 func (a *Agent) Try(tool, arguments string, values ...any) (text string, failed bool) {
 	a.berth.T.Helper()
-	result, err := a.Session().CallTool(a.berth.T.Context(), &mcp.CallToolParams{Name: "clave_" + tool, Arguments: json.RawMessage(fmt.Sprintf(arguments, values...))})
+	result, err := a.Session().CallTool(a.berth.T.Context(), &mcp.CallToolParams{Name: a.prefix + tool, Arguments: json.RawMessage(fmt.Sprintf(arguments, values...))})
 	if err != nil {
 		return err.Error(), true
 	}
