@@ -2,16 +2,24 @@ package notify
 
 import (
 	"context"
+	"os"
 	"os/exec"
+	"path/filepath"
 
 	"berth/shell"
 )
 
-// Notifier uses AppleScript, whose notifications report no click.
-type Notifier struct{}
+// Notifier posts through the app that notify/macos makes. A berth from outside Berth.app has none,
+// and uses AppleScript, whose notifications report no click.
+type Notifier struct{ helper helper }
 
 // Send shows a notification.
-func (*Notifier) Send(_ shell.Env, notification Notification) error {
+func (n *Notifier) Send(_ shell.Env, notification Notification) error {
+	self, _ := os.Executable()
+	self, _ = filepath.EvalSymlinks(self)
+	if program, err := exec.LookPath(filepath.Join(self, "../../Applications/Berth Notifier.app/Contents/MacOS/notifier")); err == nil {
+		return n.helper.send(program, notification)
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	// The fixed first argument ends osascript's options.
