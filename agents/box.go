@@ -2,6 +2,7 @@ package agents
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -124,6 +125,86 @@ func codexBox(s screen) (box, bool) {
 	}
 	return boxIn(s.rows[from:to], "›", "»"), true
 }
+
+// aroundCursor returns the rows between the nearest two borders above and below the cursor.
+func (s screen) aroundCursor(borders ...string) (rows []term.Row, ok bool) {
+	isBorder := func(row term.Row) bool {
+		text := strings.TrimSpace(rowText(row))
+		return slices.ContainsFunc(borders, func(border string) bool { return strings.HasPrefix(text, border) })
+	}
+	y := min(s.cursor.Row, len(s.rows))
+	from, below := lastIndexFunc(s.rows[:y], isBorder)+1, slices.IndexFunc(s.rows[y:], isBorder)
+	if from == 0 || below <= 0 {
+		return nil, false
+	}
+	return s.rows[from : y+below], true
+}
+
+// boxAfter reads rows that start with one of prompts. The "!" of a shell mode counts as a draft.
+func boxAfter(rows []term.Row, prompts string, keep func(term.Run) bool) (box, bool) {
+	var lines []string
+	for _, row := range rows {
+		lines = append(lines, strings.Trim(textOf(row, keep), " │"))
+	}
+	text := strings.Join(lines, "\n")
+	prompt, size := utf8.DecodeRuneInString(text)
+	if strings.ContainsRune(prompts, prompt) {
+		return box{strings.TrimSpace(text[size:])}, true
+	}
+	return box{text}, prompt == '!'
+}
+
+// grokBox leaves out the next prompt that Grok suggests, in italics.
+func grokBox(s screen) (box, bool) {
+	rows, ok := s.aroundCursor("╭─", "╰─")
+	if !ok || !s.cursor.Visible {
+		return box{}, false
+	}
+	return boxAfter(rows, "❯", func(run term.Run) bool { return run.Style.Attrs&term.Italic == 0 })
+}
+
+// geminiBox goes by the cursor, which Gemini hides but keeps in the box, as earlier prompts look the same.
+func geminiBox(s screen) (box, bool) {
+	rows, ok := s.aroundCursor("▄▄▄", "▀▀▀", "───")
+	if !ok {
+		return box{}, false
+	}
+	found, ok := boxAfter(rows, ">*", func(term.Run) bool { return true })
+	if strings.HasPrefix(found.text, "Type your message or @") {
+		found.text = ""
+	}
+	return found, ok
+}
+
+// openCodeBox is the last block of rows with a bar at its left. Its last row names the mode.
+func openCodeBox(s screen) (box, bool) {
+	last := lastIndexFunc(s.rows, func(row term.Row) bool { return hasBar(rowText(row)) })
+	from := lastIndexFunc(s.rows[:max(last, 0)], func(row term.Row) bool { return !hasBar(rowText(row)) }) + 1
+	if !s.cursor.Visible || s.cursor.Row < from || s.cursor.Row >= last {
+		return box{}, false
+	}
+	// A wide window has a sidebar to the right of the box's lower edge.
+	right := s.cols
+	if last+1 < len(s.rows) {
+		if edge := lastIndexFunc(s.rows[last+1].Runs, func(run term.Run) bool { return strings.Contains(run.Text, "▀") }); edge >= 0 {
+			run := s.rows[last+1].Runs[edge]
+			right = run.Col + utf8.RuneCountInString(run.Text)
+		}
+	}
+	var lines []string
+	for _, row := range s.rows[from : last+1] {
+		lines = append(lines, strings.Trim(textOf(row, func(run term.Run) bool { return run.Col < right }), " ┃"))
+	}
+	mode, text := lines[len(lines)-1], strings.TrimSpace(strings.Join(lines[:len(lines)-1], "\n"))
+	if mode == "Shell" {
+		text = "!" + text
+	} else if openCodePlaceholder.MatchString(text) {
+		text = ""
+	}
+	return box{text}, true
+}
+
+var openCodePlaceholder = regexp.MustCompile(`^Ask anything(…|\.\.\.) "`)
 
 var barePrompt = regexp.MustCompile(`^[\s│┃]*(\S*[>❯›»:*]|[│┃])[\s\x{a0}]*$`)
 

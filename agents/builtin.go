@@ -2,6 +2,7 @@ package agents
 
 import (
 	"berth/config"
+	"berth/shell"
 	"berth/term"
 )
 
@@ -12,8 +13,10 @@ type dialect struct {
 	newOption string
 	// resumeOption comes before the id of a conversation to continue.
 	resumeOption string
-	// continueArgs continue the folder's latest conversation, for when no id is known.
+	// continueArgs are the person's own way to resume, for when no id is known.
 	continueArgs []string
+	// follow is set for a CLI that names its conversation in a file rather than through a hook.
+	follow func(shell.Env) follower
 	// equip adds what only this CLI needs, such as its connection and hooks.
 	equip func(*plan) error
 	// npmPackage is in the path of the script when Node.js runs the CLI.
@@ -23,6 +26,7 @@ type dialect struct {
 
 var (
 	escapeKey        = term.Key{Code: term.KeyEscape}
+	cancelKey        = term.Key{Code: 'c', Mods: term.Ctrl}
 	positionalPrompt = []string{"--", config.PromptPlaceholder}
 	modelOption      = []string{"--model", config.ModelPlaceholder}
 )
@@ -58,7 +62,7 @@ var builtIn = []Description{
 		TakesMessages: true, Interrupt: escapeKey,
 		dialect: dialect{
 			promptArgs: []string{"-i", config.PromptPlaceholder}, modelArgs: modelOption, skipArgs: []string{"--dangerously-skip-permissions"},
-			resumeOption: "--conversation", continueArgs: []string{"--continue"},
+			resumeOption: "--conversation", equip: equipAntigravity, follow: followAntigravity,
 			signs: antigravitySigns,
 		},
 	},
@@ -73,10 +77,10 @@ var builtIn = []Description{
 	},
 	{
 		Name: Grok, Title: "Grok", Command: []string{"grok"}, Install: "npm install -g @xai-official/grok",
-		TakesMessages: true, Interrupt: escapeKey,
+		TakesMessages: true, Interrupt: cancelKey,
 		dialect: dialect{
 			promptArgs: positionalPrompt, modelArgs: modelOption, skipArgs: []string{"--always-approve"},
-			newOption: "--session-id", resumeOption: "--resume",
+			newOption: "--session-id", resumeOption: "--resume", follow: followGrok,
 			npmPackage: "@xai-official/grok", signs: grokSigns,
 		},
 	},
@@ -85,7 +89,7 @@ var builtIn = []Description{
 		TakesMessages: true, Interrupt: escapeKey,
 		dialect: dialect{
 			promptArgs: []string{"--prompt-interactive=" + config.PromptPlaceholder}, modelArgs: modelOption, skipArgs: []string{"--yolo"},
-			newOption: "--session-id", resumeOption: "--resume",
+			resumeOption: "--resume", equip: equipGemini,
 			npmPackage: "@google/gemini-cli", signs: geminiSigns,
 		},
 	},
@@ -93,8 +97,8 @@ var builtIn = []Description{
 		Name: OpenCode, Title: "OpenCode", Command: []string{"opencode"}, Install: "npm install -g opencode-ai",
 		CanConnect: true, TakesMessages: true, Interrupt: escapeKey,
 		dialect: dialect{
-			promptArgs: []string{"--prompt=" + config.PromptPlaceholder}, modelArgs: modelOption,
-			resumeOption: "--session", continueArgs: []string{"--continue"}, equip: equipOpenCode,
+			promptArgs: []string{"--prompt=" + config.PromptPlaceholder}, modelArgs: modelOption, skipArgs: []string{"--auto"},
+			resumeOption: "--session", equip: equipOpenCode,
 			npmPackage: "opencode-ai", signs: openCodeSigns,
 		},
 	},

@@ -23,18 +23,26 @@ var ErrNoConversation = errors.New("the agent has no saved conversation yet")
 // startSlack allows for how coarsely systems give a process's start.
 const startSlack = 2 * time.Second
 
-// FindConversation returns the id of the conversation that a running Claude Code, Codex or Pi
-// has open. It fails rather than guess. env serves where the process's own cannot be read.
+// follower returns the id of the conversation that a process has open, or "" if there is no news.
+// Calls must not overlap.
+type follower func(pid int) string
+
+func startOf(running *process.Process) (time.Time, error) {
+	created, err := running.CreateTime()
+	return time.UnixMilli(created).Add(-startSlack), err
+}
+
+// FindConversation returns the id of the conversation that a running Claude Code, Codex, Pi or
+// Grok has open. It fails rather than guess. env serves where the process's own cannot be read.
 func FindConversation(agent string, pid int, env shell.Env) (string, error) {
 	running, err := process.NewProcess(int32(pid))
 	if err != nil {
 		return "", err
 	}
-	created, err := running.CreateTime()
+	started, err := startOf(running)
 	if err != nil {
 		return "", err
 	}
-	started := time.UnixMilli(created).Add(-startSlack)
 	if own, err := running.Environ(); err == nil && shell.Env(own).Get("HOME") != "" {
 		env = own
 	}
@@ -45,6 +53,8 @@ func FindConversation(agent string, pid int, env shell.Env) (string, error) {
 		id = registeredConversation(stores, pid, started)
 	case Codex:
 		id = lockedConversation(stores, running)
+	case Grok:
+		id = followGrok(env)(pid)
 	case Pi:
 	default:
 		return "", fmt.Errorf("the conversations of %s cannot be read", agent)

@@ -144,7 +144,7 @@ func TestBoxesOfUnknownLook(t *testing.T) {
 			}
 		})
 	}
-	withPuppet(t, Grok, func(t *testing.T, p *puppet) {
+	withPuppet(t, Antigravity, func(t *testing.T, p *puppet) {
 		p.screen = "An unfamiliar dialog"
 		p.expect(t, newMessage(t, "hello"), "not submitted", "paste")
 	})
@@ -158,6 +158,10 @@ func TestInterruptOnlyWhileWorking(t *testing.T) {
 		p.snapshot.State, p.box, p.deafEnters = Working, "the person's draft", 9
 		if err := Interrupt(t.Context(), p); err != nil || len(p.writes) != 1 {
 			t.Errorf("with a draft: %v after %q", err, p.writes)
+		}
+		p.writes, p.snapshot.Agent.Interrupt = nil, cancelKey
+		if err := Interrupt(t.Context(), p); err == nil || p.writes != nil {
+			t.Errorf("with a draft that the key would erase: %v after %q", err, p.writes)
 		}
 	})
 }

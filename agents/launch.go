@@ -36,7 +36,7 @@ type Connection struct {
 type Launch struct {
 	Session Session
 	Prompt  string
-	// Resume continues Session.Conversation. One that has no transcript yet starts fresh.
+	// Resume continues Session.Conversation. If that is unknown or was never saved, a new one starts.
 	Resume bool
 	Dir    string
 	// Env is the agent's environment after the shell's profile, which says where its settings are.

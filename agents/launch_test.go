@@ -40,18 +40,18 @@ func TestArguments(t *testing.T) {
 		t.Skip("prompts travel in files there")
 	}
 	for want, launch := range map[string]Launch{
-		"claude|agents":                       {Session: Session{Agent: "Claude_Agents", SkipPermissions: true}},
-		"wrap|--|codex|--model|o3|--|-x y":    {Session: Session{Agent: Codex, Model: "o3"}, Prompt: "-x y", Resume: true},
-		"agy|--model|Pro 3 (High)|-i|do it":   {Session: Session{Agent: Antigravity, Model: "Pro 3 (High)"}, Prompt: "do it"},
-		"agy|--conversation|c1":               {Session: Session{Agent: Antigravity, Conversation: "c1"}, Resume: true},
-		"opencode|--continue|--prompt=--help": {Session: Session{Agent: OpenCode}, Resume: true, Prompt: "--help"},
-		"grok|--session-id|ID|--| update":     {Session: Session{Agent: Grok}, Prompt: "update"},
-		"gemini|--session-id|ID|--yolo":       {Session: Session{Agent: Gemini, SkipPermissions: true, Conversation: "unsaved"}, Resume: true},
-		"python3|/opt/mine.py|--again| -rf":   {Session: Session{Agent: "mine"}, Resume: true, Prompt: "-rf"},
+		"claude|agents":                                    {Session: Session{Agent: "Claude_Agents", SkipPermissions: true}},
+		"wrap|--|codex|--model|o3|--|-x y":                 {Session: Session{Agent: Codex, Model: "o3"}, Prompt: "-x y", Resume: true},
+		"agy|--model|Pro 3 (High)|--log-file|LOG|-i|do it": {Session: Session{Agent: Antigravity, Model: "Pro 3 (High)"}, Prompt: "do it", Resume: true},
+		"agy|--conversation|c1|--log-file|LOG":             {Session: Session{Agent: Antigravity, Conversation: "c1"}, Resume: true},
+		"opencode|--prompt=--help":                         {Session: Session{Agent: OpenCode}, Resume: true, Prompt: "--help"},
+		"grok|--session-id|ID|--| update":                  {Session: Session{Agent: Grok}, Prompt: "update"},
+		"gemini|--yolo":                                    {Session: Session{Agent: Gemini, SkipPermissions: true, Conversation: "unsaved"}, Resume: true},
+		"python3|/opt/mine.py|--again| -rf":                {Session: Session{Agent: "mine"}, Resume: true, Prompt: "-rf"},
 	} {
 		command, err := prepare(t, launch)
 		check(t, err)
-		if got := strings.Join(command.Args, "|"); got != strings.ReplaceAll(want, "ID", command.Session.Conversation) {
+		if got := strings.Join(command.Args, "|"); got != strings.NewReplacer("ID", command.Session.Conversation, "LOG", command.Env.Get(antigravityLogVariable)).Replace(want) {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

@@ -2,11 +2,19 @@ package agents
 
 import (
 	"cmp"
+	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 )
 
-const openCodeSettingsVariable = "OPENCODE_CONFIG_CONTENT"
+const (
+	openCodeSettingsVariable  = "OPENCODE_CONFIG_CONTENT"
+	openCodeInterfaceVariable = "OPENCODE_TUI_CONFIG"
+)
+
+//go:embed opencode_plugin.js
+var openCodePlugin string
 
 type openCodeServer struct {
 	Type    string        `json:"type"`
@@ -16,7 +24,26 @@ type openCodeServer struct {
 	Timeout int64         `json:"timeout"`
 }
 
-func equipOpenCode(p *plan) error {
+func equipOpenCode(p *plan) error { return errors.Join(connectOpenCode(p), addOpenCodePlugin(p)) }
+
+// addOpenCodePlugin uses a settings file that OpenCode merges with the person's own, unless they use it themselves.
+func addOpenCodePlugin(p *plan) error {
+	if len(p.launch.Hook) == 0 || p.launch.Env.Get(openCodeInterfaceVariable) != "" {
+		return nil
+	}
+	hook, err := json.Marshal(p.launch.Hook)
+	if err != nil {
+		return err
+	}
+	if _, err := p.write("berth.js", fmt.Appendf(nil, "%s\nconst hook = %s;\n", openCodePlugin, hook)); err != nil {
+		return err
+	}
+	settings, err := p.write("tui.json", []byte(`{"plugin": ["./berth.js"]}`))
+	p.Env = p.Env.With(openCodeInterfaceVariable, settings)
+	return err
+}
+
+func connectOpenCode(p *plan) error {
 	if !p.connected() {
 		return nil
 	}

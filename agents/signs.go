@@ -17,6 +17,8 @@ type signs struct {
 	findBox func(screen) (box, bool)
 	// returnsPrompt is set if an early interrupt puts the prompt back in the box.
 	returnsPrompt bool
+	// confirmsInterrupt is the text by which it asks for the interrupt key again.
+	confirmsInterrupt string
 	// isOwn marks a program of which nothing is known, not even that it shows what is typed.
 	isOwn bool
 }
@@ -42,13 +44,19 @@ var (
 	grokSigns        = signs{
 		workingTitle: spinnerTitle, blockedTitle: actionTitle,
 		workingText: []string{"[stop]"}, blockedText: []string{"(○)", "(●)"},
+		findBox: grokBox, returnsPrompt: true,
 	}
 	geminiSigns = signs{
 		workingTitle: regexp.MustCompile(`^[✦⏲]`), blockedTitle: regexp.MustCompile(`^✋`), idleTitle: regexp.MustCompile(`^◇`),
-		workingText: []string{"esc to cancel"}, blockedText: []string{"allow execution", "apply this change", "do you trust"},
+		workingText: []string{"esc to cancel"}, blockedText: []string{"allow execution", "apply this change", "don't trust"},
+		findBox: geminiBox,
 	}
-	openCodeSigns = signs{app: "opencode", workingText: []string{"esc to interrupt", "esc interrupt"}, blockedText: []string{"permission required"}}
-	ownSigns      = signs{
+	openCodeSigns = signs{
+		app: "opencode", workingText: []string{"esc to interrupt", "esc interrupt", "again to interrupt"},
+		blockedText: []string{"permission required", "allow always", "esc dismiss"},
+		findBox:     openCodeBox, confirmsInterrupt: "again to interrupt",
+	}
+	ownSigns = signs{
 		workingTitle: spinnerTitle, blockedTitle: actionTitle, isOwn: true,
 		workingText: []string{"esc to interrupt"}, blockedText: []string{"do you want to proceed?"},
 	}
@@ -78,7 +86,7 @@ const bottomRows = 12
 var (
 	yesOrNo = regexp.MustCompile(`(?i)[(\[]y(es)?/no?[)\]]\W*$|\(y\)es/\(n\)o.*: *$`)
 	// chosenOption is the highlighted row of a menu.
-	chosenOption = regexp.MustCompile(`^[\s│┃]*(?:[›❯>→]|●|\(●\)) `)
+	chosenOption = regexp.MustCompile(`^[\s│┃]*(?:[›❯>→]|●|(?:\d )?\(●\)|Allow once ) `)
 	// promptUnderRule is an input box, which no dialog leaves on screen.
 	promptUnderRule = regexp.MustCompile(`(?m)^──.*\n[❯>].*\n──`)
 )
@@ -117,6 +125,9 @@ func questionOn(rows []string) string {
 	}
 	above := rows[:lastIndexFunc(rows[:menu], hasText)+1]
 	top := len(above)
+	if hasBar(rows[menu]) {
+		return oneLine(strings.Join(above[lastIndexFunc(above, func(row string) bool { return !hasBar(row) })+1:], " "))
+	}
 	for top > 0 && !isRule(above[top-1]) && (top < 2 || hasText(above[top-1]) || hasText(above[top-2])) {
 		top--
 	}
@@ -134,6 +145,7 @@ func oneLine(text string) string {
 
 func isBlank(row string) bool { return strings.TrimSpace(row) == "" }
 func hasText(row string) bool { return !isBlank(row) }
+func hasBar(row string) bool  { return strings.HasPrefix(strings.TrimSpace(row), "┃") }
 func isRule(row string) bool {
 	return strings.HasPrefix(row, "──") || strings.HasPrefix(row, "╭─") || strings.HasPrefix(row, "▔▔")
 }

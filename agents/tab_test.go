@@ -73,7 +73,7 @@ func startTab(t *testing.T, home agentkit.Home, launch Launch) *tab {
 	t.Cleanup(func() {
 		if t.Failed() {
 			hooks, _ := os.ReadFile(b.hookLog)
-			t.Logf("%+v\n%s\n%s", b.Info(), strings.Join(b.Screen(), "\n"), hooks)
+			t.Logf("%+v %+v\n%s\n%s", b.status(), b.Info(), strings.Join(b.Screen(), "\n"), hooks)
 		}
 		b.Close()
 	})
@@ -88,6 +88,7 @@ func (b *tab) status() Status {
 			b.hooksRead += len(event)
 		}
 	}
+	b.tracker.Follow(b.PID())
 	return b.tracker.Observe(b.Info().Info, b.Screen)
 }
 
@@ -122,7 +123,7 @@ func (b *tab) awaitBox(text string) {
 	b.t.Helper()
 	agentkit.Eventually(b.t, "an input box that holds "+text, func() bool {
 		found, ok := b.command.Agent.findBox(newScreen(b.Snapshot().Frame))
-		return ok && found.text == text
+		return ok && (found.text == text || strings.HasPrefix(text, "/") && strings.HasSuffix(found.text, text)) // Under completions.
 	})
 }
 

@@ -40,6 +40,7 @@ type Tracker struct {
 	stores transcript.Stores
 
 	mu           sync.Mutex
+	follow       follower
 	last         State
 	hook         Status
 	hookTime     time.Time
@@ -48,10 +49,23 @@ type Tracker struct {
 
 // NewTracker starts from the conversation's id, which may be empty. env is the agent's environment.
 func NewTracker(agent Description, conversation string, env shell.Env) *Tracker {
-	return &Tracker{signs: agent.signs, stores: transcript.Locate(env), conversation: conversation}
+	t := &Tracker{signs: agent.signs, stores: transcript.Locate(env), conversation: conversation}
+	if agent.follow != nil {
+		t.follow = agent.follow(env)
+	}
+	return t
 }
 
-// Conversation returns the id of the current conversation, as far as hooks have told it.
+// Follow brings Conversation up to date for a CLI that has no hooks. It may read the disk.
+func (t *Tracker) Follow(pid int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.follow != nil {
+		t.conversation = cmp.Or(t.follow(pid), t.conversation)
+	}
+}
+
+// Conversation returns the id of the current conversation, as far as hooks and Follow have told it.
 // Codex tells it only when a turn ends; FindConversation knows sooner.
 func (t *Tracker) Conversation() string {
 	t.mu.Lock()
@@ -112,7 +126,7 @@ func (t *Tracker) inferLocked(title, screen State) State {
 	return Idle
 }
 
-// hookEvent is an event of Claude Code, of the extension for Pi, or of Codex's notify.
+// hookEvent is an event of Claude Code, of our script in Pi, Gemini or OpenCode, or of Codex's notify.
 type hookEvent struct {
 	Name      string `json:"hook_event_name"`
 	SessionID string `json:"session_id"`
@@ -124,6 +138,9 @@ type hookEvent struct {
 	Type     string `json:"type"`
 	ThreadID string `json:"thread-id"`
 }
+
+// conversationEvent says only which conversation is open. Without an id it is one that cannot be resumed yet.
+const conversationEvent = "Conversation"
 
 var hookStates = map[string]State{
 	"SessionStart": Idle, "UserPromptSubmit": Working, "PostToolUse": Working,
@@ -139,6 +156,12 @@ func (t *Tracker) Hook(data []byte) {
 	}
 	if event.Type == "agent-turn-complete" && t.isMainThread(event.ThreadID) {
 		event.Name, event.SessionID = "Stop", event.ThreadID
+	}
+	if event.Name == conversationEvent && (event.SessionID == "" || transcript.ValidID(event.SessionID)) {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.conversation = event.SessionID
+		return
 	}
 	state, known := hookStates[event.Name]
 	if !known || event.AgentID != "" && state != Blocked {
