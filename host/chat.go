@@ -44,20 +44,14 @@ func addChatCommands(t commandTable) {
 // holds the conversation as plain text for reading and waiting.
 type chatPane struct {
 	*chat.Conversation
-	pane *livePane
-	// commandDir and commandEnv are for the person's own commands, and hold no agent's token.
-	commandDir string
-	commandEnv shell.Env
+	pane       *livePane
+	commandFor func(c *caller, line string) shell.Command
 	closing    sync.Once
 }
 
 func (h *Host) startChat(l launch, p *livePane, command shell.Command, options pane.Options) (_ *pane.Pane, err error) {
 	a := p.agent
-	own := shell.Pane{ID: string(p.id), Version: protocol.Version, BinDir: h.binDir, Extra: workspaceEnv((&caller{env: p.opener}).background(), &l.in)}
-	in := &chatPane{pane: p, commandDir: l.dir, commandEnv: shell.PaneEnv(command.Env, own).With("TERM", "dumb").Without("COLORTERM")}
-	if !l.in.Aside() {
-		in.commandDir = firstDir(l.in.Dir, l.dir)
-	}
+	in := &chatPane{pane: p, commandFor: h.chatCommands(l, p, command.Env)}
 	settings := chat.Options{
 		Command: command, Session: a.session, Title: a.Title, Resumed: p.resumed, Project: a.project, Scratch: a.scratch,
 		Draft: h.savedDraft(p.id), Changed: in.changed, Background: func(job chat.Job) { h.showJob(p, job) },
@@ -143,8 +137,26 @@ func (h *Host) sendToChat(c *caller, args protocol.For[chat.Message]) (none, err
 	case len(args.Value.Attachments) > 0:
 		return none{}, errors.New("a command takes no attachments; remove them first")
 	}
-	chosen := h.shellFor(c, shell.Local(in.commandEnv), "")
-	return none{}, in.RunCommand(line, shell.Command{Path: chosen.Path, Args: chosen.Running(line), Dir: in.commandDir, Env: in.commandEnv}, in.viewOf(c))
+	return none{}, in.RunCommand(line, in.commandFor(c, line), in.viewOf(c))
+}
+
+// chatCommands returns how the person's own commands run: where the workspace's terminals do, and
+// in the agent's environment without its tokens.
+func (h *Host) chatCommands(l launch, p *livePane, agentEnv shell.Env) func(*caller, string) shell.Command {
+	opener := (&caller{env: p.opener}).background()
+	env := shell.PaneEnv(agentEnv, shell.Pane{ID: string(p.id), Version: protocol.Version, BinDir: h.binDir, Extra: workspaceEnv(opener, &l.in)})
+	env, system := env.With("TERM", "dumb").Without("COLORTERM"), shell.Local(env)
+	if !l.in.Aside() {
+		l.dir = firstDir(l.in.Dir, l.dir)
+	}
+	devshell, enter := h.devshellFor(opener, system, l, &livePane{})
+	return func(c *caller, line string) shell.Command {
+		args := h.shellFor(c, system, "").Running(line)
+		if enter {
+			args = devshell.Wrap(args)
+		}
+		return shell.Command{Path: args[0], Args: args, Dir: l.dir, Env: env}
+	}
 }
 
 // attach keeps an upload until the host stops.

@@ -54,6 +54,7 @@ type codexParams struct {
 	Model        string          `json:"model,omitempty"`
 	Instructions string          `json:"baseInstructions,omitempty"`
 	Sandbox      string          `json:"sandbox,omitempty"`
+	Permissions  string          `json:"permissions,omitempty"`
 	Approval     json.RawMessage `json:"approvalPolicy,omitempty"`
 	Config       *codexConfig    `json:"config,omitempty"`
 	ExcludeTurns bool            `json:"excludeTurns,omitzero"`

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -86,12 +87,15 @@ func (d *codex) environments() []struct{} {
 
 // codexConfig overrides the person's settings for one thread.
 type codexConfig struct {
-	Servers map[string]codexSwitch `json:"mcp_servers"`
-	Skills  []codexSwitch          `json:"skills.config,omitempty"`
+	Servers codexServers  `json:"mcp_servers"`
+	Skills  []codexSwitch `json:"skills.config,omitempty"`
 }
 
+// codexServers holds each MCP server's settings, by name.
+type codexServers map[string]map[string]json.RawMessage
+
 type codexSwitch struct {
-	Path    string `json:"path,omitempty"`
+	Path    string `json:"path"`
 	Enabled bool   `json:"enabled"`
 }
 
@@ -125,27 +129,33 @@ func (d *codex) greet() {
 
 type codexSettings struct {
 	Config struct {
-		Sandbox  string                 `json:"sandbox_mode"`
-		Approval *json.RawMessage       `json:"approval_policy"`
-		Servers  map[string]codexSwitch `json:"mcp_servers"`
+		Sandbox     string           `json:"sandbox_mode"`
+		Permissions string           `json:"default_permissions"`
+		Approval    *json.RawMessage `json:"approval_policy"`
+		Servers     codexServers     `json:"mcp_servers"`
 	}
 }
 
 // configure names no folder, as Codex would take that for the person's trust in it.
 func (d *codex) configure(read codexSettings) {
-	params := codexParams{Model: d.Session.Model, Sandbox: read.Config.Sandbox}
-	if read.Config.Approval != nil {
-		params.Approval = *read.Config.Approval
-	}
+	params := codexParams{Model: d.Session.Model}
 	if d.Role == "" {
+		// Left to itself, a resumed conversation keeps the permissions that it last had, even none.
+		if settings := read.Config; d.Resumed {
+			params.Sandbox, params.Approval = settings.Sandbox, *cmp.Or(settings.Approval, new(raw("on-request")))
+			if settings.Sandbox == "" {
+				params.Permissions = cmp.Or(settings.Permissions, ":workspace")
+			}
+		}
 		d.openThread(params)
 		return
 	}
 	params.Instructions, params.Sandbox, params.Approval = d.Role, "read-only", raw("never")
-	params.Config = &codexConfig{Servers: map[string]codexSwitch{}}
-	for name := range read.Config.Servers {
+	params.Config = &codexConfig{Servers: read.Config.Servers}
+	for name, server := range params.Config.Servers {
+		maps.DeleteFunc(server, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
 		if name != agents.ServerName {
-			params.Config.Servers[name] = codexSwitch{}
+			params.Config.Servers[name] = map[string]json.RawMessage{"enabled": raw(false)}
 		}
 	}
 	need(d, "skills/list", raw(struct{}{}), func(found struct {

@@ -205,7 +205,8 @@ func (c *Conversation) Withdraw(id int) (message Message, err error) {
 			err = errors.New("that message has already gone to the agent")
 			return
 		}
-		message, c.queue = c.queue[i].Message, slices.Delete(c.queue, i, i+1)
+		message = c.queue[i].Message
+		c.queue = slices.Delete(c.queue, i, i+1)
 		c.statusChanged()
 	})
 	return message, err

@@ -183,7 +183,7 @@ func (r Request) Tools() (names []string) {
 }
 
 // addedContext starts the user texts that no user wrote.
-var addedContext = []string{"<system-reminder>", "<environment_context>", "<turn_aborted>", "[Request interrupted", "Tool loaded", "Base directory for this skill"}
+var addedContext = []string{"<system-reminder>", "<environment_context>", "<turn_aborted>", "[Request interrupted", "[Image", "Tool loaded", "Base directory for this skill"}
 
 func (r *Request) noteUserText(text string) {
 	if text != "" && !slices.ContainsFunc(addedContext, func(start string) bool { return strings.HasPrefix(text, start) }) {

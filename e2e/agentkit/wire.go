@@ -42,6 +42,13 @@ func (c content) String() string {
 type message struct {
 	Role, Type      string
 	Content, Output content
+	// Tools is how Codex offers them to its newer models.
+	Tools []codexTool
+}
+
+type codexTool struct {
+	Name, Type string
+	Tools      []struct{ Name string }
 }
 
 func (r *Request) note(messages []message) {
@@ -133,16 +140,18 @@ func readResponses(body []byte, request *Request) error {
 	var sent struct {
 		Model string
 		Input []message
-		Tools []struct {
-			Name, Type string
-			Tools      []struct{ Name string }
-		}
+		Tools []codexTool
 	}
 	err := json.Unmarshal(body, &sent)
 	request.Model = sent.Model
 	request.note(sent.Input)
+	for _, item := range sent.Input {
+		sent.Tools = append(sent.Tools, item.Tools...)
+	}
 	for _, offered := range sent.Tools {
-		request.tools = append(request.tools, tool{name: cmp.Or(offered.Name, offered.Type)})
+		if offered.Tools == nil {
+			request.tools = append(request.tools, tool{name: cmp.Or(offered.Name, offered.Type)})
+		}
 		for _, inner := range offered.Tools {
 			request.tools = append(request.tools, tool{offered.Name, inner.Name})
 		}
