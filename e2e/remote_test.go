@@ -26,30 +26,13 @@ func withRemote(t *testing.T, theme string) (*harness.Berth, *harness.Remote) {
 	return b, b.StartRemote()
 }
 
-// paint is a command that draws a colour.
-func paint(rgb uint32) string {
-	return fmt.Sprintf(`printf '\e[48;2;%d;%d;%dm  \e[m\n'`, rgb>>16, rgb>>8&0xff, rgb&0xff)
-}
-
-// waitRemoteShell waits until the window shows a remote shell, which paints a colour, and returns its tab.
-func waitRemoteShell(r *harness.Remote, w *harness.Window, rgb uint32) string {
-	r.T.Helper()
-	r.WaitWindows(1)
-	harness.Eventually(r.T, "a remote tab is in view", func() bool { return r.List().Windows[0].Tab != "" })
-	tab := string(r.List().Windows[0].Tab)
-	r.WaitText(tab, harness.Prompt)
-	r.Run("send", tab, paint(rgb))
-	w.WaitColour(rgb)
-	return tab
-}
-
 func TestARemoteBuildOutlastsACutLink(t *testing.T) {
 	b, r := withRemote(t, "dark")
 	b.Env = append(b.Env, "ONLY_HERE=private")
 	r.WriteFile("src/app/Makefile", "all:\n\t@echo compiling; until [ -e go ]; do sleep 0.02; done; echo built; touch done\n")
 	w := b.OpenWindow("ssh", harness.RemoteHost, "src/app")
-	tab := waitRemoteShell(r, w, 0x01c803)
-	w.Type(`echo "in $PWD, $ONLY_HERE."; make && ` + paint(0x0203c8) + "\n")
+	tab := r.WaitShell(w, 0x01c803)
+	w.Type(`echo "in $PWD, $ONLY_HERE."; make && ` + harness.Paint(0x0203c8) + "\n")
 	r.WaitText(tab, "in "+r.Home+"/src/app, .")
 	r.WaitText(tab, "compiling")
 	before := r.Tabs()[0].Panes[0]
@@ -152,7 +135,7 @@ func TestSSHAsksInTheWindow(t *testing.T) {
 	})
 	asked("passphrase")
 	w.Type("open sesame\n")
-	tab := waitRemoteShell(r, w, 0x01c803)
+	tab := r.WaitShell(w, 0x01c803)
 
 	w.Key("ctrl+shift+o")
 	w.Type("work/si")
@@ -209,7 +192,7 @@ func TestSSHAsksInTheTerminal(t *testing.T) {
 		})
 		_, _ = io.WriteString(terminal, exchange[1]+"\n")
 	}
-	waitRemoteShell(r, b.NextWindow(), 0x01c803)
+	r.WaitShell(b.NextWindow(), 0x01c803)
 }
 
 func TestSSHFailuresNameTheFix(t *testing.T) {

@@ -39,6 +39,9 @@ func (r *Router) takeRemoteLocked(m *machine, sent *protocol.Update) {
 	for _, notice := range sent.Notices[:min(len(sent.Notices), mostNotices)] {
 		update.Notices = append(update.Notices, saidBy(m.Host, notice))
 	}
+	if sent.Mail != nil {
+		update.Notices = append(update.Notices, "The email from "+m.Host+" was not sent: another machine cannot open your mail program. Set up a mail server in its config.toml.")
+	}
 	if len(sent.Alerts) > 0 && time.Since(m.session.alerted) > alertSpacing {
 		alert := sent.Alerts[0]
 		m.session.alerted, alert.Title, alert.Body = time.Now(), saidBy(m.Host, alert.Title), tidy(alert.Body)

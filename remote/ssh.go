@@ -116,9 +116,14 @@ func Dial(ctx context.Context, to protocol.RemoteRequest, ask func(*protocol.Que
 	if err != nil {
 		return nil, err
 	}
-	c.out = flate.NewReader(watch(counted{lines, &c.received}, func() { c.stop(fmt.Errorf("nothing has come from %s for %v", to.Host, silence)) }))
-	go c.beat()
+	c.follow(lines)
 	return c, nil
+}
+
+// follow takes the bridge's output after its greeting.
+func (c *Conn) follow(out io.Reader) {
+	c.out = flate.NewReader(watch(counted{out, &c.received}, func() { c.stop(fmt.Errorf("nothing came for %v", silence)) }))
+	go c.beat()
 }
 
 func (c *Conn) readGreeting(host string, lines *bufio.Reader) error {

@@ -11,6 +11,7 @@ without_cgo() (
 )
 
 without_cgo linux amd64
+GOOS=linux GOARCH=arm64 CGO_ENABLED=0 go build -o /dev/null .
 without_cgo darwin arm64
 without_cgo windows amd64
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds packages into $DIST (dist): for linux and windows on Linux, for macos on macOS.
+# Builds packages into $DIST (dist): for linux and windows on Linux, for macos on macOS, and server on both.
 # With no argument it builds all that this system can. $VERSION overrides FyneApp.toml's.
 set -euo pipefail
 umask 022
@@ -15,8 +15,8 @@ if [[ ! $version =~ ^[0-9]+\.[0-9]+\.[0-9]+$ ]]; then
 	echo "The version must look like 1.2.3, not $version." >&2
 	exit 2
 fi
-scripts/deps.sh package
-mkdir -p "${DIST:=dist}"
+[ "$*" = server ] || scripts/deps.sh package
+mkdir -p .cache "${DIST:=dist}"
 dist=$(cd "$DIST" && pwd)
 stage=$(mktemp -d "$root/.cache/package-XXXXXX")
 trap 'rm -rf "$stage"' EXIT
@@ -74,6 +74,16 @@ package_linux() {
 	dpkg-deb --root-owner-group -Zgzip --build "$deb" "$dist/berth_${version}_$arch.deb" >/dev/null
 }
 
+# Everything but the window, in one static file for each kind of Linux server.
+package_server() {
+	local arch
+	mkdir "$stage/server"
+	for arch in amd64 arm64; do
+		CGO_ENABLED=0 GOOS=linux GOARCH=$arch go build -ldflags "$ldflags" -o "$stage/server/berth" .
+		COPYFILE_DISABLE=1 tar -czf "$dist/berth-server-$version-linux-$arch.tar.gz" --owner=0 --group=0 -C "$stage/server" berth
+	done
+}
+
 # fyne package would build only the windowed program, so both are built here with the same resources.
 package_windows() (
 	export GOOS=windows GOARCH=amd64
@@ -119,8 +129,8 @@ package_macos() {
 	hdiutil create -quiet -ov -volname Berth -format UDZO -srcfolder "$stage/image" "$dist/berth-$version-macos.dmg"
 }
 
-possible=(linux windows)
-[ "$(uname)" != Darwin ] || possible=(macos)
+possible=(linux server windows)
+[ "$(uname)" != Darwin ] || possible=(macos server)
 [ $# -gt 0 ] || set -- "${possible[@]}"
 for target; do
 	if [[ " ${possible[*]} " != *" $target "* ]]; then
@@ -130,4 +140,4 @@ for target; do
 	echo "Packaging Berth $version for $target"
 	"package_$target"
 done
-ls -1 "$dist"/berth[-_]"$version"*
+ls -1 "$dist"/berth*[-_]"$version"[-_]*

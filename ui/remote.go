@@ -151,9 +151,9 @@ func (w *window) showRemotes() {
 		case !machine.InView || machine.State == protocol.LinkUp:
 		case w.tab != nil:
 			lost = kit.Notice{Problem: true, Title: "Reconnecting to " + machine.Host + "…", Choices: []kit.Choice{leave, w.retryChoice(machine, "Try now")},
-				Text: strings.TrimSpace("Everything there keeps running. Keys typed meanwhile are not sent.\n" + machine.Problem)}
+				Text: strings.TrimSpace("Everything there keeps running. Keys typed meanwhile are not sent.\n" + lastLine(machine.Problem))}
 		case machine.Question != nil:
-			w.empty.show("ssh asks, to reach "+machine.Host, machine.Question.Text, answer, leave)
+			w.empty.show("Connecting to "+machine.Host+"…", "ssh is waiting for an answer.", answer, leave)
 		case machine.State == protocol.LinkStopped:
 			copying := kit.Choice{Text: "Copy", Emphasis: kit.Outlined, Run: func() { w.app.Clipboard().SetContent(machine.Problem) }}
 			w.empty.show("Not connected to "+machine.Host, machine.Problem, w.retryChoice(machine, "Try again"), copying, leave)
@@ -164,6 +164,8 @@ func (w *window) showRemotes() {
 	w.notices.Keep("link lost", lost)
 	w.notices.Keep("ssh asks", asking)
 }
+
+func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }
 
 func (w *window) askForSSH(machine protocol.RemoteInfo) {
 	question, r := machine.Question, &w.remotes

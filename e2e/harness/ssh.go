@@ -166,3 +166,21 @@ func (b *Berth) Asking(text string) bool {
 		return ours && strings.Contains(question, text) && strings.Contains(b.ReadFile(process+"/environ"), "HOME="+b.Home+"\x00")
 	})
 }
+
+// Paint is a command that draws a colour.
+func Paint(rgb uint32) string {
+	return fmt.Sprintf(`printf '\e[48;2;%d;%d;%dm  \e[m\n'`, rgb>>16, rgb>>8&0xff, rgb&0xff)
+}
+
+// WaitShell waits until the window shows a remote shell, which paints a colour, and returns its tab.
+func (r *Remote) WaitShell(w *Window, rgb uint32) string {
+	r.T.Helper()
+	r.WaitWindows(1)
+	Eventually(r.T, "a remote tab is in view", func() bool { return r.List().Windows[0].Tab != "" })
+	tab := string(r.List().Windows[0].Tab)
+	r.WaitText(tab, Prompt)
+	r.Run("send", tab, Paint(rgb))
+	w.WaitColour(rgb)
+	return tab
+}
+
