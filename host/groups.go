@@ -90,7 +90,7 @@ func (h *Host) addTerminal(c *caller, args protocol.AddTerminalArgs) (added prot
 		}
 		group.Terminals = append(group.Terminals, &saved)
 		if args.IsPage {
-			group.Page, group.PageServer = saved.ServerURL, saved.ID
+			group.Page, group.PageTitle, group.PageServer = saved.ServerURL, "", saved.ID
 		}
 		added.TerminalRef = protocol.TerminalRef{Group: group.ID, Terminal: saved.ID}
 		return nil

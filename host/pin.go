@@ -131,7 +131,7 @@ func (h *Host) planSessionsLocked(p *pin) {
 			session = before[i]
 		}
 		switch was, known := started[tab.Session]; {
-		case tab.Terminal != "":
+		case tab.Terminal != "" || !slices.ContainsFunc(tab.Panes, runsProgram):
 			continue
 		case !known || was == fingerprint(session):
 			session = savedSession(session, tab, p.in.Dir)
@@ -150,7 +150,17 @@ func (h *Host) planSessionsLocked(p *pin) {
 	}
 }
 
-func savedSession(session clave.Session, tab *workspace.Tab, root string) clave.Session {
+func runsProgram(p *workspace.Pane) bool { return p.Content == workspace.Content{} }
+
+// savedSession leaves out pages and documents, for which a .clave file has no place.
+func savedSession(session clave.Session, live *workspace.Tab, root string) clave.Session {
+	tab := new(*live)
+	tab.Layout, tab.Panes = live.Layout.Clone(), slices.Clone(live.Panes)
+	for _, p := range live.Panes {
+		if !runsProgram(p) {
+			tab.RemovePane(p.ID)
+		}
+	}
 	before := session.Panes(root)
 	if tab.Name != "" || session.Name != filepath.Base(session.Cwd) {
 		session.Name = tab.Name

@@ -1,16 +1,15 @@
 package host
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/url"
 	"regexp"
 	"strings"
 	"time"
 
+	"berth/browser"
 	"berth/protocol"
 	"berth/workspace"
 )
@@ -28,23 +27,13 @@ func isWebURL(address string) bool {
 	return err == nil && parsed.Host != "" && (parsed.Scheme == "http" || parsed.Scheme == "https")
 }
 
-// answers only connects, so that looking has no effect on the server.
-func answers(address string) bool {
-	parsed, err := url.Parse(address)
-	if err != nil || !isWebURL(address) {
-		return false
-	}
-	conn, err := net.DialTimeout("tcp", net.JoinHostPort(parsed.Hostname(), cmp.Or(parsed.Port(), parsed.Scheme)), probePatience)
-	return err == nil && conn.Close() == nil
-}
-
 // server is a saved terminal's server as last seen. The host's lock guards it.
 type server struct {
 	state protocol.ServerState
 	// url is where it was found, which may not be where it was expected.
 	url string
-	// showIn is the window that is waiting to show its page.
-	showIn *window
+	// showFor is the person, if they are waiting to see its page.
+	showFor *caller
 }
 
 func (h *Host) runTerminal(c *caller, args protocol.RunTerminalArgs) (none, error) {
@@ -62,61 +51,85 @@ func (h *Host) runTerminal(c *caller, args protocol.RunTerminalArgs) (none, erro
 	return none{}, err
 }
 
+// serverPin is the page of a saved terminal's server, which may be its group's. found is where
+// the server turned up, if that is known.
+func serverPin(group *workspace.Group, saved *workspace.Terminal, found string) workspace.Pin {
+	pin := workspace.Pin{Of: string(saved.ID), URL: saved.ServerURL}
+	if group.PageServer == saved.ID {
+		pin = groupPin(group)
+	}
+	if found != "" && (pin.URL == "" || browser.Site(found) != browser.Site(pin.URL)) {
+		pin.URL = found
+	}
+	return pin
+}
+
+func groupPin(group *workspace.Group) workspace.Pin {
+	return workspace.Pin{Of: string(group.ID), URL: group.Page, Title: group.PageTitle}
+}
+
 func (h *Host) showGroupPage(c *caller, target protocol.GroupTarget) (none, error) {
 	var ref protocol.TerminalRef
+	var pin workspace.Pin
 	err := h.look(func() error {
 		_, group, err := h.findGroupLocked(c, target)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case group.Page == "":
+		} else if group.Page == "" {
 			return fmt.Errorf("%s has no page", group.Name)
-		case group.Terminal(group.PageServer) == nil:
-			c.window.openURL(group.Page)
-		default:
-			ref = protocol.TerminalRef{Group: group.ID, Terminal: group.PageServer}
+		}
+		if ref.Group, pin = group.ID, groupPin(group); group.Terminal(group.PageServer) != nil && isWebURL(group.Page) {
+			ref.Terminal = group.PageServer
 		}
 		return nil
 	})
 	if ref.Terminal != "" {
 		err = h.showServer(c, ref)
+	} else if err == nil {
+		err = h.showPage(c, ref.Group, pin, true)
 	}
 	return none{}, err
 }
 
-// showServer opens a saved terminal's page, starting its server first if that does not answer.
+// showServer shows a saved terminal's page, and starts its server if that does not answer.
 func (h *Host) showServer(c *caller, ref protocol.TerminalRef) error {
-	var saved workspace.Terminal
+	var auto bool
+	var pin workspace.Pin
 	var s *server
 	err := h.look(func() error {
-		_, _, found, err := h.terminalLocked(ref)
+		_, group, saved, err := h.terminalLocked(ref)
 		if err == nil {
-			saved, s = *found, h.serverLocked(ref.Terminal)
-			saved.ServerURL = cmp.Or(s.url, saved.ServerURL)
+			s = h.serverLocked(ref.Terminal)
+			auto, pin = saved.Auto, serverPin(group, saved, s.url)
 		}
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	up := answers(saved.ServerURL)
+	up := browser.Answers(pin.URL)
 	var starting bool
 	if err := h.edit(func() error {
 		if starting = s.state == protocol.ServerStarting; up {
 			s.state = protocol.ServerUp
-			c.window.openURL(saved.ServerURL)
 		} else {
-			s.showIn = c.window
+			s.showFor = c
 		}
 		return nil
-	}); err != nil || up || starting {
+	}); err != nil {
+		return err
+	}
+	if pin.URL != "" && (up || auto) {
+		err = h.showPage(c, ref.Group, pin, true)
+	}
+	if err != nil || up || starting {
 		return err
 	}
 	if err := h.closeIfIdle(ref); err != nil {
 		return err
 	}
 	// A command that is only typed needs the person's Enter, so its tab comes forward.
-	_, err = h.startTerminal(c, ref, !saved.Auto)
+	_, err = h.startTerminal(c, ref, !auto)
 	return err
 }
 
@@ -157,11 +170,12 @@ var errAlreadyOpen = errors.New("that terminal is already open")
 func (h *Host) startTerminal(c *caller, ref protocol.TerminalRef, show bool) (id workspace.TabID, _ error) {
 	var saved workspace.Terminal
 	isOpenLocked := func() error {
-		in, _, found, err := h.terminalLocked(ref)
+		in, group, found, err := h.terminalLocked(ref)
 		if err != nil {
 			return err
 		}
 		saved = *found
+		saved.ServerURL = serverPin(group, found, "").URL
 		tab := in.TabOf(ref.Terminal)
 		if tab == nil {
 			return nil
@@ -187,16 +201,16 @@ func (h *Host) startTerminal(c *caller, ref protocol.TerminalRef, show bool) (id
 		return id, nil
 	}
 	if err == nil && (saved.ServerURL != "" || saved.OpensURL) {
-		h.locked(func() { h.watchServerLocked(c, saved, h.panes[opened.Pane]) })
+		h.locked(func() { h.watchServerLocked(c, ref, saved, h.panes[opened.Pane]) })
 	}
 	return opened.Tab, err
 }
 
 // watchServerLocked waits for the address that a terminal prints, or for its expected one to answer.
-func (h *Host) watchServerLocked(c *caller, saved workspace.Terminal, p *livePane) {
+func (h *Host) watchServerLocked(c *caller, ref protocol.TerminalRef, saved workspace.Terminal, p *livePane) {
 	s := h.serverLocked(saved.ID)
 	if s.state, s.url = protocol.ServerStarting, ""; saved.OpensURL {
-		s.showIn = h.windowOfLocked(c)
+		s.showFor = new(*c)
 	}
 	h.snapshotsChangedSoonLocked()
 	if p == nil {
@@ -210,7 +224,7 @@ func (h *Host) watchServerLocked(c *caller, saved workspace.Terminal, p *livePan
 			printed := strings.ReplaceAll(strings.Join(p.Lines(200), "\n"), saved.Command, "")
 			for _, address := range append(localURL.FindAllString(printed, 8), saved.ServerURL) {
 				address = strings.NewReplacer("0.0.0.0", "localhost", "[::]", "localhost").Replace(strings.TrimRight(address, ".,;"))
-				if found == "" && answers(address) {
+				if found == "" && browser.Answers(address) {
 					found = address
 				}
 			}
@@ -220,16 +234,32 @@ func (h *Host) watchServerLocked(c *caller, saved workspace.Terminal, p *livePan
 			}
 			ran = running
 		}
-		_ = h.edit(func() error { // It fails only while quitting.
-			if s.state, s.url = protocol.ServerUp, found; found == "" {
-				s.state = protocol.ServerDown
-			} else if s.showIn != nil {
-				s.showIn.openURL(found)
-			}
-			s.showIn = nil
-			return nil
-		})
+		h.serverFound(ref, p, found)
 	}()
+}
+
+// serverFound shows a server's page to whoever waits for it. It comes forward only while they
+// still look at the server's own terminal.
+func (h *Host) serverFound(ref protocol.TerminalRef, terminal *livePane, found string) {
+	var c *caller
+	var pin workspace.Pin
+	var focus bool
+	err := h.edit(func() error {
+		s := h.serverLocked(ref.Terminal)
+		if c, s.showFor, s.state, s.url = s.showFor, nil, protocol.ServerUp, found; found == "" {
+			s.state = protocol.ServerDown
+		}
+		_, group, saved, err := h.terminalLocked(ref)
+		if err == nil && c != nil {
+			pin, focus = serverPin(group, saved, found), c.window != nil && c.window.viewers[terminal.id] != nil
+		}
+		return err
+	})
+	if err == nil && c != nil && found != "" {
+		if err := h.showPage(c, ref.Group, pin, focus); err != nil {
+			h.report(fmt.Sprintf("Cannot show %s: %v", pin.URL, err))
+		}
+	}
 }
 
 // checkServerLocked looks again at a server that was up, after a change in its terminal.
@@ -240,7 +270,7 @@ func (h *Host) checkServerLocked(id workspace.TerminalID) {
 	}
 	address := s.url
 	time.AfterFunc(probePatience, func() {
-		if !answers(address) {
+		if !browser.Answers(address) {
 			h.locked(func() {
 				if s.state == protocol.ServerUp {
 					s.state, s.url = protocol.ServerDown, ""

@@ -256,7 +256,7 @@ func takeCommands(group *workspace.Group, content clave.Group, t template) {
 		}
 		group.Terminals = append(group.Terminals, saved)
 	}
-	group.Page, group.PageServer = "", ""
+	group.Page, group.PageTitle, group.PageServer = "", "", ""
 	if page, found := content.Page(); found {
 		if group.Page = page.URL; page.Terminal >= 0 {
 			group.PageServer = group.Terminals[page.Terminal].ID

@@ -65,10 +65,6 @@ type account struct {
 	Exhausted bool   `json:"exhausted"`
 }
 
-type view struct {
-	URL string `json:"url"`
-}
-
 type listedSession struct {
 	ID   protocol.Target `json:"id"`
 	Name string          `json:"name"`
@@ -86,7 +82,7 @@ type listedGroup struct {
 	Name       string            `json:"name"`
 	Cwd        string            `json:"cwd"`
 	Color      *string           `json:"color"`
-	View       *view             `json:"view"`
+	View       *groupView        `json:"view"`
 	SessionIDs []workspace.TabID `json:"sessionIds"`
 	inWorkspace
 	WindowID  *workspace.WindowID `json:"windowId"`
@@ -153,7 +149,7 @@ func agentOf(mode string) string {
 }
 
 func conditionOf(pane protocol.PaneInfo) condition {
-	c := condition{Mode: terminalMode, Alive: pane.ExitCode == nil, ExitCode: pane.ExitCode}
+	c := condition{Mode: cmp.Or(string(pane.Kind), terminalMode), Alive: pane.ExitCode == nil, ExitCode: pane.ExitCode}
 	if pane.Agent != nil {
 		if c.Mode = modeOf(pane.Agent.Agent); c.Alive {
 			c.AgentState, c.Question = orNull(pane.State), pane.Agent.Question
@@ -220,7 +216,7 @@ func (l *listing) addSessions(caller workspace.PaneID, in protocol.WorkspaceInfo
 				GroupID: orNull(tab.Group), inWorkspace: inWorkspace{in.ID, in.Name}, WindowID: window,
 			}
 			if pane.ID == tab.Main {
-				session.ID = protocol.Target(tab.ID)
+				session.ID, session.View = protocol.Target(tab.ID), viewOf(tab.View)
 			}
 			if pane.ID == caller {
 				l.CallerSessionID, l.CallerGroupID = &session.ID, session.GroupID
@@ -237,7 +233,7 @@ func (l *listing) addGroups(in protocol.WorkspaceInfo, window *workspace.WindowI
 	running := map[workspace.GroupID]string{}
 	for _, group := range in.Groups {
 		listed := listedGroup{
-			ID: group.ID, Name: group.Name, Cwd: group.Dir, Color: orNull(group.Color), View: orNull(view{group.Page}),
+			ID: group.ID, Name: group.Name, Cwd: group.Dir, Color: orNull(group.Color), View: groupViewOf(protocol.ViewInfo{URL: group.Page}),
 			SessionIDs: []workspace.TabID{}, inWorkspace: at, WindowID: window, Terminals: []listedTerminal{},
 		}
 		for _, tab := range in.Tabs {

@@ -22,6 +22,7 @@ type Group struct {
 	Terminals []*Terminal `json:"terminals,omitempty"`
 	// Page is the URL of the group's own page, which PageServer, if set, serves.
 	Page       string     `json:"page,omitempty"`
+	PageTitle  string     `json:"page_title,omitempty"`
 	PageServer TerminalID `json:"page_server,omitempty"`
 	// Toolbar marks the group behind a file's toolbar buttons.
 	Toolbar   bool `json:"toolbar,omitzero"`
