@@ -73,7 +73,8 @@ func isNearby(site *url.URL) bool {
 	return site.Port() != "443" && (notIP == nil || site.Port() != "")
 }
 
-func isLoopback(address string) bool {
+// IsLoopback reports whether an address names the computer that it is loaded on.
+func IsLoopback(address string) bool {
 	parsed, err := url.Parse(address)
 	if err != nil {
 		return false

@@ -4,6 +4,8 @@ import "berth/term"
 
 // Frame is what has changed in a view since its last one.
 type Frame struct {
+	// First marks a view's first frame. It has no size or focus until it is told them.
+	First  bool    `json:"first,omitzero"`
 	Status *Status `json:"status,omitempty"`
 	// Picture is a PNG or, while the page moves, a JPEG. The next waits for View.Drawn.
 	Picture []byte `json:"picture,omitempty"`

@@ -174,7 +174,7 @@ func unreachable(address string) Problem {
 	site := Site(address)
 	if path, local := PathOf(address); local {
 		return Problem{Unreachable, site + " cannot be shown", "Check that " + path + " exists. A local page can link only to the HTML files of its own project."}
-	} else if isLoopback(address) {
+	} else if IsLoopback(address) {
 		return Problem{Unreachable, "Nothing is answering at " + site, "Start its server. The page loads as soon as that is up."}
 	}
 	return Problem{Unreachable, site + " cannot be reached", "Check the address and your connection."}
@@ -197,7 +197,7 @@ func (t *tab) explain() {
 // retrySoon loads a page on this computer once its server is up, while somebody looks at it.
 func (t *tab) retrySoon() {
 	waited := func() bool {
-		return !t.closed && t.screen.shown && t.problem.Kind == Unreachable && isLoopback(t.address)
+		return !t.closed && t.screen.shown && t.problem.Kind == Unreachable && IsLoopback(t.address)
 	}
 	if t.retrying || !waited() {
 		return

@@ -29,7 +29,7 @@ type View struct {
 
 // Watch begins a view. wake is called when Frame may have news, and must not block.
 func (p *Page) Watch(wake func()) *View {
-	v := &View{page: p, wake: wake}
+	v := &View{page: p, wake: wake, pending: Frame{First: true}}
 	p.browser.locked(func() { p.views = append(p.views, v) })
 	return v
 }

@@ -4,11 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"path/filepath"
-	"slices"
-	"strings"
 
-	"berth/config"
+	"berth/browser"
 	"berth/protocol"
 	"berth/term"
 )
@@ -17,20 +14,23 @@ import (
 // started, since the system's own handler for a file or another scheme may run it.
 func (w *window) OpenLink(link term.Link, dir string) {
 	if link.File != "" {
-		file := config.ExpandHome(link.File)
-		if !filepath.IsAbs(file) {
-			file = filepath.Join(dir, file)
-		}
+		file := w.fullPath(dir, link.File)
 		protocol.EditFile.Post(w.Client(), protocol.EditFileArgs{File: file, Line: link.Line, Column: link.Column})
+		return
+	}
+	// The system's browser would look for a remote host's localhost on this machine.
+	if w.remoteInView().Host != "" && browser.IsLoopback(link.URL) {
+		w.openWebTab(link.URL)
 		return
 	}
 	w.openURL(link.URL, func(target *url.URL) bool { return target.Scheme == "mailto" })
 }
 
-// openPage shows a group's page, which may also be an HTML file that a reviewed layout names.
+// openPage shows a page, or an HTML file, in the system's browser.
 func (w *window) openPage(address string) {
 	w.openURL(address, func(target *url.URL) bool {
-		return target.Scheme == "file" && slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(target.Path)))
+		_, err := browser.Address(address)
+		return err == nil || target.Scheme == "mailto"
 	})
 }
 
