@@ -21,13 +21,14 @@ const (
 	// MaxBytes is the largest file that opens, and MaxContent the most characters that an agent writes.
 	MaxBytes   = 2 << 20
 	MaxContent = 2_000_000
-	// maxGrownBytes is how large an open document may become.
-	maxGrownBytes = 8 << 20
+	// MaxGrownBytes is how large an open document may become.
+	MaxGrownBytes = 8 << 20
 	// maxFileBytes holds such a document in UTF-16 with CRLF line endings.
-	maxFileBytes = 4 * maxGrownBytes
+	maxFileBytes = 4 * MaxGrownBytes
 	// saveDelay lets one write serve a burst of typing.
-	saveDelay = 300 * time.Millisecond
-	saveRetry = 5 * time.Second
+	saveDelay       = 300 * time.Millisecond
+	saveDelayPerKiB = 500 * time.Microsecond
+	saveRetry       = 5 * time.Second
 )
 
 // ID identifies a document.
@@ -193,6 +194,10 @@ func (d *Document) Retire() (kept string, _ error) {
 	d.Close()
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	return d.keepPersonalLocked()
+}
+
+func (d *Document) keepPersonalLocked() (kept string, _ error) {
 	sent := d.Delivery != nil && d.Delivery.Revision == d.Revision && d.Delivery.Status == Sent
 	switch {
 	case !d.Personal || sent:

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"berth/document/mail"
 	"berth/document/textfile"
@@ -14,7 +13,7 @@ import (
 // Editor identifies one view in which the person edits.
 type Editor uint64
 
-// Edit is what the person typed since a revision.
+// Edit is what the person typed, in the text of a revision and of their own edits since.
 type Edit struct {
 	Editor   Editor     `json:"editor"`
 	Revision int        `json:"revision"`
@@ -27,30 +26,8 @@ type Splice struct {
 	Head int    `json:"head,omitzero"`
 	Tail int    `json:"tail,omitzero"`
 	Text string `json:"text"`
-}
-
-// Between returns the one splice that turns from into to.
-func Between(from, to string) Splice {
-	const stride = 1024
-	var head, tail int
-	shorter := min(len(from), len(to))
-	for _, step := range []int{stride, 1} {
-		for head+step <= shorter && from[head:head+step] == to[head:head+step] {
-			head += step
-		}
-	}
-	for head > 0 && head < len(to) && !utf8.RuneStart(to[head]) {
-		head--
-	}
-	for _, step := range []int{stride, 1} {
-		for head+tail+step <= shorter && from[len(from)-tail-step:len(from)-tail] == to[len(to)-tail-step:len(to)-tail] {
-			tail += step
-		}
-	}
-	for tail > 0 && !utf8.RuneStart(to[len(to)-tail]) {
-		tail--
-	}
-	return Splice{Head: head, Tail: tail, Text: to[head : len(to)-tail]}
+	// Of is the length of the text, which shows up a splice that follows a refused one.
+	Of int `json:"of,omitzero"`
 }
 
 // Edited answers an Edit.
@@ -66,7 +43,7 @@ type Edited struct {
 // yet becomes the other side of a conflict.
 func (d *Document) Edit(e Edit) (edited Edited, _ error) {
 	err := d.change(func() error {
-		current := e.Revision == d.Revision
+		current := e.Revision == d.Revision || (d.editor != 0 && d.editor == e.Editor)
 		switch s := e.Content; {
 		case (s == nil) != (d.Kind == Email):
 			return errors.New("the edit is for another kind of document")
@@ -76,11 +53,11 @@ func (d *Document) Edit(e Edit) (edited Edited, _ error) {
 				return err
 			}
 			d.Email, edited.Behind = draft, !current
-		case s.Head < 0 || s.Tail < 0 || s.Head > len(d.Content)-s.Tail || (!current && s.Head+s.Tail > 0):
+		case s.Head < 0 || s.Tail < 0 || s.Head > len(d.Content)-s.Tail || (s.Head+s.Tail > 0 && (!current || s.Of != len(d.Content))):
 			edited.Resend = true
 			return nil
-		case s.Head+len(s.Text)+s.Tail > maxGrownBytes:
-			return fmt.Errorf("a document can grow to %s; undo that edit", textfile.Size(maxGrownBytes))
+		case s.Head+len(s.Text)+s.Tail > MaxGrownBytes:
+			return fmt.Errorf("a document can grow to %s; undo that edit", textfile.Size(MaxGrownBytes))
 		default:
 			// A file has neither lone carriage returns nor, if it is to open again, NULs.
 			text := strings.ReplaceAll(textfile.Normal(s.Text), "\x00", "\uFFFD")
@@ -95,7 +72,7 @@ func (d *Document) Edit(e Edit) (edited Edited, _ error) {
 			d.editor = e.Editor
 		}
 		d.Personal, d.editedAt, edited.Revision = true, time.Now(), d.Revision
-		d.saveAfterLocked(saveDelay)
+		d.saveAfterLocked(saveDelay + saveDelayPerKiB*time.Duration(len(d.Content)>>10))
 		return nil
 	})
 	return edited, err

@@ -151,7 +151,7 @@ func (d *Document) attachLocked(u Update) ([]Attachment, error) {
 			return nil, err
 		}
 		a := Attachment{ID: uuid.NewString(), Name: filepath.Base(file.Path), Size: int64(len(data)), SHA256: digest(data), Origin: file.Real}
-		if err := cmp.Or(os.MkdirAll(d.store.dirOf(d.ID), 0o700), atomic.WriteFile(d.copyOf(a), bytes.NewReader(data))); err != nil {
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(d.copyOf(a)), 0o700), atomic.WriteFile(d.copyOf(a), bytes.NewReader(data))); err != nil {
 			return nil, err
 		}
 		attachments, total = append(attachments, a), total+a.Size
@@ -160,7 +160,7 @@ func (d *Document) attachLocked(u Update) ([]Attachment, error) {
 }
 
 func (d *Document) copyOf(a Attachment) string {
-	return filepath.Join(d.store.dirOf(d.ID), a.SHA256+filepath.Ext(a.Name))
+	return filepath.Join(d.store.dirOf(d.ID), a.SHA256[:16], a.Name)
 }
 
 // AttachmentPath returns the copy that will be sent.

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,31 +12,28 @@ import (
 	"berth/document/textfile"
 )
 
+// The usual conflicts.
 const (
-	changedOnDisk = "The file changed on disk, and has been left as it is there."
-	goneFromDisk  = "The file has been deleted or moved."
+	ChangedOnDisk = "The file changed on disk, and has been left as it is there."
+	GoneFromDisk  = "The file has been deleted or moved."
 )
-
-// readFile returns a file's bytes and text.
-func readFile(file textfile.Pinned, limit int64) (data []byte, text string, err error) {
-	if data, err = file.Read(limit); err != nil {
-		return nil, "", err
-	}
-	if text, err = textfile.Decode(data); err != nil {
-		err = fmt.Errorf("%s %w", file.Real, err)
-	}
-	return data, text, err
-}
 
 func (d *Document) baseOnLocked(data []byte) {
 	d.source, d.SourceHash, d.Conflict = data, digest(data), ""
 }
 
 func (d *Document) syncFileLocked() error {
-	data, text, err := readFile(d.File, maxFileBytes)
+	data, err := d.File.Read(maxFileBytes)
+	if err == nil && d.source != nil && d.Conflict == "" && bytes.Equal(data, d.source) {
+		return d.writeLocked()
+	}
+	var text string
+	if err == nil {
+		text, err = d.File.Decode(data)
+	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		d.Conflict = goneFromDisk
+		d.Conflict = GoneFromDisk
 	case err != nil:
 		d.Conflict = fmt.Sprintf("The file has been left as it is: %v.", err)
 	case text == d.Content:
@@ -50,7 +48,7 @@ func (d *Document) syncFileLocked() error {
 		}
 		d.adoptLocked(data, text)
 	case digest(data) != d.SourceHash:
-		d.Conflict = changedOnDisk
+		d.Conflict = ChangedOnDisk
 	default:
 		d.baseOnLocked(data)
 		return d.writeLocked()
@@ -69,6 +67,9 @@ func (d *Document) adoptLocked(data []byte, text string) {
 }
 
 func (d *Document) writeLocked() error {
+	if !d.Unsaved {
+		return nil
+	}
 	// The store has the text first, so that a write cut short loses nothing.
 	if err := d.storeLocked(); err != nil {
 		return err
@@ -76,7 +77,7 @@ func (d *Document) writeLocked() error {
 	data := textfile.Encode(d.Content, d.source)
 	switch err := d.File.Replace(d.source, data); {
 	case errors.Is(err, textfile.ErrChanged):
-		d.Conflict = changedOnDisk
+		d.Conflict = ChangedOnDisk
 	case err != nil:
 		return err
 	default:
@@ -99,7 +100,7 @@ func (d *Document) overtakeLocked() error {
 	if d.Unsaved {
 		return d.keepLocked(textfile.Encode(d.Content, d.source))
 	}
-	d.SourceHash, d.Conflict = "", changedOnDisk
+	d.SourceHash, d.Conflict = "", ChangedOnDisk
 	return nil
 }
 
@@ -135,7 +136,7 @@ func (d *Document) updateFileLocked(revision int, u Update) error {
 }
 
 func (d *Document) takeFileLocked() error {
-	data, text, err := readFile(d.File, maxFileBytes)
+	data, text, err := d.File.ReadText(maxFileBytes)
 	if err == nil && d.Unsaved {
 		err = d.keepLocked(textfile.Encode(d.Content, data))
 	}
@@ -192,6 +193,6 @@ func (d *Document) overruleFileLocked() error {
 
 // OnDisk returns the file's own text, to compare with.
 func (d *Document) OnDisk() (string, error) {
-	_, text, err := readFile(d.File, maxFileBytes)
+	_, text, err := d.File.ReadText(maxFileBytes)
 	return text, err
 }

@@ -47,13 +47,9 @@ func IDOf(owner string, file textfile.Pinned) ID {
 	return ID(uuid.NewSHA1(uuid.NameSpaceURL, []byte(owner+"\x00"+file.Real)).String())
 }
 
-// OpenFile opens a file, as it was left if id has been open before.
+// OpenFile opens a file that has a Kind, as it was left if id has been open before.
 func (s *Store) OpenFile(id ID, file textfile.Pinned, title string) (*Document, error) {
-	kind := KindOf(file.Path)
-	if kind == "" {
-		return nil, fmt.Errorf("the side panel edits .md, .markdown, .html and .htm files, and not %s; clave_open_file shows any file", filepath.Base(file.Path))
-	}
-	data, text, err := readFile(file, MaxBytes)
+	data, text, err := file.ReadText(MaxBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +63,7 @@ func (s *Store) OpenFile(id ID, file textfile.Pinned, title string) (*Document, 
 		d.ID, d.Revision, d.Written, d.Path, d.File, d.Content = id, 1, 1, file.Real, file, text
 		d.baseOnLocked(data)
 	}
-	d.Kind, d.Title, d.Mode = kind, cmp.Or(title, filepath.Base(file.Path)), info.Mode().Perm()
+	d.Kind, d.Title, d.Mode = KindOf(file.Path), cmp.Or(title, filepath.Base(file.Path)), info.Mode().Perm()
 	_ = d.syncLocked() // A failure is in SaveError.
 	return d, nil
 }
@@ -142,8 +138,14 @@ func (s *Store) Prune(inUse []ID) {
 	entries, _ := os.ReadDir(filepath.Join(s.Dir, "open")) // There may be none yet.
 	for _, entry := range entries {
 		id := ID(entry.Name())
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > unusedLife && !slices.Contains(inUse, id) {
-			_ = os.RemoveAll(s.dirOf(id)) // The next host tries again.
+		if info, err := entry.Info(); err != nil || time.Since(info.ModTime()) < unusedLife || slices.Contains(inUse, id) {
+			continue
 		}
+		if d, err := s.read(id); err == nil {
+			if _, err := d.keepPersonalLocked(); err != nil {
+				continue
+			}
+		}
+		_ = os.RemoveAll(s.dirOf(id)) // The next host tries again.
 	}
 }

@@ -155,7 +155,9 @@ type DocumentFrame struct {
 // EmailReview is what the person sees before they send a package.
 type EmailReview struct {
 	Package document.PackageID `json:"package"`
-	Text    string             `json:"text"`
+	// Text has three parts with a blank line between: what will happen; a line for each recipient,
+	// attachment and so on, led by a one-word label; and the message.
+	Text string `json:"text"`
 	// Verb is the button's label.
 	Verb string `json:"verb"`
 }

@@ -10,6 +10,7 @@ type FileView struct {
 // Document is a pane that shows a side panel.
 type Document struct {
 	ID string `json:"id"`
+	Title string `json:"title"`
 	// Owner is the pane whose side panel it is, or was until that pane closed.
 	Owner PaneID `json:"owner"`
 }
@@ -20,7 +21,7 @@ type SidePanel struct {
 	Title string `json:"title"`
 	// Split is the owner's share of the room that the two have.
 	Split float64 `json:"split"`
-	// Scroll is the first line in view, from zero.
+	// Scroll is about which line is in view, from zero.
 	Scroll float64 `json:"scroll,omitzero"`
 }
 

@@ -10,7 +10,7 @@ import (
 
 // Clave's limits, in characters.
 const (
-	maxHeader        = 2000
+	MaxHeader        = 2000
 	maxBody          = 500_000
 	maxSignatureHTML = 4_500_000
 )
@@ -49,9 +49,9 @@ type field[T any] struct {
 
 func (f *Fields[T]) each() []field[T] {
 	return []field[T]{
-		{"from", &f.From, maxHeader}, {"to", &f.To, maxHeader}, {"cc", &f.Cc, maxHeader}, {"bcc", &f.Bcc, maxHeader},
-		{"subject", &f.Subject, maxHeader}, {"replyTo", &f.ReplyTo, maxHeader}, {"inReplyTo", &f.InReplyTo, maxHeader},
-		{"references", &f.References, maxHeader}, {"threadId", &f.ThreadID, maxHeader},
+		{"from", &f.From, MaxHeader}, {"to", &f.To, MaxHeader}, {"cc", &f.Cc, MaxHeader}, {"bcc", &f.Bcc, MaxHeader},
+		{"subject", &f.Subject, MaxHeader}, {"replyTo", &f.ReplyTo, MaxHeader}, {"inReplyTo", &f.InReplyTo, MaxHeader},
+		{"references", &f.References, MaxHeader}, {"threadId", &f.ThreadID, MaxHeader},
 		{"bodyHtml", &f.BodyHTML, maxBody}, {"signatureHtml", &f.SignatureHTML, maxSignatureHTML}, {"signatureText", &f.SignatureText, maxBody},
 	}
 }
@@ -67,7 +67,7 @@ func Apply(draft Draft, patch Patch) (Draft, error) {
 		if length := utf8.RuneCountInString(value); length > f.limit {
 			return draft, fmt.Errorf("the email's %s has %d characters, and the limit is %d", f.name, length, f.limit)
 		}
-		if f.limit == maxHeader && strings.ContainsFunc(value, breaksHeader) {
+		if f.limit == MaxHeader && strings.ContainsFunc(value, breaksHeader) {
 			return draft, fmt.Errorf("the email's %s must be one line, with no control characters", f.name)
 		}
 		*targets[i].value = value

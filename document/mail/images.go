@@ -125,15 +125,8 @@ func readImage(dir, path string) ([]byte, error) {
 
 // ReadText returns the text of a signature's file.
 func ReadText(file textfile.Pinned) (string, error) {
-	data, err := file.Read(maxSignatureHTML)
-	if err != nil {
-		return "", err
-	}
-	text, err := textfile.Decode(data)
-	if err != nil {
-		return "", fmt.Errorf("%s %w", file.Path, err)
-	}
-	return text, nil
+	_, text, err := file.ReadText(maxSignatureHTML)
+	return text, err
 }
 
 // Page returns a draft as a page of its own, with its headers at the top.

@@ -92,7 +92,7 @@ func Compose(draft Draft, files []File) (*Message, error) {
 		}
 	}
 
-	m.text = strings.TrimSpace(plainText(draft.BodyHTML) + "\n\n" + cmp.Or(textfile.Normal(draft.SignatureText), plainText(draft.SignatureHTML)))
+	m.text = strings.TrimSpace(plainText(draft.BodyHTML) + "\n\n" + SignatureText(draft))
 	markup, err := m.embedImages(msg, HTML(draft))
 	if err != nil {
 		return nil, err
@@ -101,7 +101,7 @@ func Compose(draft Draft, files []File) (*Message, error) {
 	msg.AddAlternativeString(gomail.TypeTextHTML, markup)
 	for _, file := range files {
 		msg.AttachReadSeeker(OneLine(file.Name), bytes.NewReader(file.Data), attachedType(file.Name))
-		m.attachments = append(m.attachments, fmt.Sprintf("%s (%s)", OneLine(file.Origin), textfile.Size(int64(len(file.Data)))))
+		m.attachments = append(m.attachments, fmt.Sprintf("%s (%s), from %s", OneLine(file.Name), textfile.Size(int64(len(file.Data))), OneLine(file.Origin)))
 	}
 	var raw bytes.Buffer
 	_, err = msg.WriteTo(&raw)
@@ -117,8 +117,14 @@ func attachedType(name string) gomail.FileOption {
 	return nil
 }
 
+// SignatureText returns a draft's signature as plain text.
+func SignatureText(draft Draft) string {
+	return cmp.Or(textfile.Normal(draft.SignatureText), plainText(draft.SignatureHTML))
+}
+
 func plainText(markup string) string {
-	return strings.TrimSpace(html2text.HTML2TextWithOptions(markup, html2text.WithUnixLineBreaks(), html2text.WithLinksInnerText(), html2text.WithListSupport()))
+	text := html2text.HTML2TextWithOptions(markup, html2text.WithUnixLineBreaks(), html2text.WithLinksInnerText(), html2text.WithListSupport())
+	return strings.TrimSpace(strings.ReplaceAll(text, "\n ", "\n"))
 }
 
 func parseAddresses(list string) ([]*netmail.Address, error) {
@@ -189,7 +195,7 @@ func (m *Message) Review() string {
 	var lines strings.Builder
 	add := func(label string, values ...string) {
 		for _, value := range values {
-			fmt.Fprintf(&lines, "%-10s %s\n", label, value)
+			fmt.Fprintf(&lines, "%s %s\n", label, value)
 		}
 	}
 	for i, list := range [][]*netmail.Address{m.from, m.to, m.cc, m.bcc, m.replyTo} {

@@ -81,6 +81,23 @@ func (p Pinned) Read(limit int64) ([]byte, error) {
 	return ReadAll(file, limit)
 }
 
+// ReadText returns the file's bytes and their text.
+func (p Pinned) ReadText(limit int64) (data []byte, text string, err error) {
+	if data, err = p.Read(limit); err == nil {
+		text, err = p.Decode(data)
+	}
+	return data, text, err
+}
+
+// Decode is the package's Decode with the file's name in its error.
+func (p Pinned) Decode(data []byte) (string, error) {
+	text, err := Decode(data)
+	if err != nil {
+		err = fmt.Errorf("%s %w", p.Path, err)
+	}
+	return text, err
+}
+
 func (p Pinned) open(flags int) (*os.File, error) {
 	if _, err := Stat(p.Real); err != nil { // Opening a pipe would wait for its writer.
 		return nil, err
