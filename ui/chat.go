@@ -1,10 +1,41 @@
 package ui
 
 import (
+	"berth/agents"
 	"berth/config/keys"
 	"berth/protocol"
+	"berth/term"
+	"berth/ui/chatview"
+	"berth/ui/kit"
 	"berth/ui/panes"
 )
 
-func (w *window) chatActions() map[keys.Action]action     { return nil }
-func (w *window) newChat(protocol.PaneInfo) panes.Content { return nil }
+func (w *window) chatActions() map[keys.Action]action {
+	return map[keys.Action]action{keys.NewChat: {run: func() { w.pickChat("") }}}
+}
+
+func (w *window) pickChat(group protocol.GroupTarget) {
+	w.refreshAgentChoices(kit.ShowPicker(w.Canvas(), "Start a chat with", "", func(query string) []kit.Option {
+		var options []kit.Option
+		for _, choice := range w.knownAgents() {
+			if choice.Name == agents.Claude || choice.Name == agents.Codex {
+				options = append(options, kit.Option{Item: agentItem(choice), Run: func() {
+					w.startAgent(choice, protocol.OpenTabArgs{Group: group}, protocol.AgentSpec{Session: agents.Session{Chat: true}})
+				}})
+			}
+		}
+		return kit.Fuzzy(options)(query)
+	}))
+}
+
+func (w *window) newChat(info protocol.PaneInfo) panes.Content {
+	assistant := w.snapshot.Assistant
+	return chatview.New(chatview.Window{
+		Link: w.link, Do: w.Do,
+		OpenLink: func(address string) { w.OpenLink(term.Link{URL: address}, "") },
+		PickFile: func(then func(string)) {
+			kit.Ask(w.Canvas(), "Attach a file", "", "Its path", "Attach", func(path string) { then(w.fullPath(info.Dir, path)) })
+		},
+		Plain: assistant != nil && assistant.Main == info.ID,
+	}, info)
+}

@@ -37,6 +37,18 @@ func (e *Editor) Selected() string { return e.slice(e.selected()) }
 
 func (e *Editor) copy() { setClipboard(e.Selected()) }
 
+func (e *Editor) cut() {
+	e.copy()
+	e.Insert("")
+}
+
+// TappedSecondary implements fyne.SecondaryTappable.
+func (e *Editor) TappedSecondary(event *fyne.PointEvent) {
+	selected := e.anchor != e.head
+	kit.ShowMenu(e.canvas(), event.AbsolutePosition, menuOption("Cut", selected && !e.ReadOnly, e.cut), menuOption("Copy", selected, e.copy),
+		menuOption("Paste", !e.ReadOnly, e.paste), menuOption("Select all", true, e.SelectAll))
+}
+
 func (e *Editor) paste() {
 	if text := fyne.CurrentApp().Clipboard().Content(); text != "" {
 		e.Insert(text)
@@ -55,8 +67,7 @@ func (e *Editor) Key(key term.Key) (taken bool) {
 	case IsCommand(key, 'c'):
 		e.copy()
 	case IsCommand(key, 'x'), key.Code == term.KeyDelete && key.Mods == term.Shift && from != to:
-		e.copy()
-		e.Insert("")
+		e.cut()
 	case IsCommand(key, 'v'):
 		e.paste()
 	case IsCommand(key, 'z'):

@@ -11,6 +11,7 @@ import (
 
 	"berth/config/keys"
 	"berth/term"
+	"berth/ui/kit"
 )
 
 // onMac chooses the keys of macOS over those of Linux and Windows.
@@ -228,6 +229,19 @@ func (r *Rich) MouseUp(*desktop.MouseEvent) {
 		r.scroll(r.top)
 	}
 	r.DragEnd()
+}
+
+// TappedSecondary implements fyne.SecondaryTappable.
+func (r *Rich) TappedSecondary(event *fyne.PointEvent) {
+	options := []kit.Option{menuOption("Copy", r.anchor != r.head, r.Action(keys.Copy))}
+	if link := r.mouse.link; link != "" {
+		options = append(options, menuOption("Copy the link's address", true, func() { setClipboard(link) }))
+	}
+	kit.ShowMenu(r.canvas(), event.AbsolutePosition, append(options, menuOption("Select all", true, r.SelectAll), menuOption("Find", true, r.openFind))...)
+}
+
+func menuOption(title string, possible bool, run func()) kit.Option {
+	return kit.Option{Item: kit.Item{Title: title, Disabled: !possible}, Run: run}
 }
 
 // Dragged implements fyne.Draggable. Past an edge, each move scrolls by how far past it is.

@@ -44,6 +44,9 @@ type writer struct {
 }
 
 func (s section) Blocks() []*textview.Block {
+	if nestsTooDeep(s.text) {
+		return []*textview.Block{{Text: strings.Clone(s.text), Above: textview.Gap}}
+	}
 	// Definitions go first, where no block of the text's can be left open around them.
 	w := writer{section: s, source: []byte(s.definitions + "\n" + s.header + s.text)}
 	w.children(markdownParser().Parse(text.NewReader(w.source)), textview.Gap)
@@ -51,6 +54,24 @@ func (s section) Blocks() []*textview.Block {
 		return w.blocks[1:]
 	}
 	return w.blocks
+}
+
+// nestsTooDeep finds a line that opens so many quotes and lists that goldmark would take seconds.
+func nestsTooDeep(text string) bool {
+	const deepest = 64
+	for line := range strings.Lines(text) {
+		start := line[:len(line)-len(strings.TrimLeft(line, "> \t-*+.)0123456789"))]
+		depth := strings.Count(start, ">")
+		for word := range strings.FieldsSeq(start) {
+			if strings.ContainsAny(word[len(word)-1:], "-*+.)") {
+				depth++
+			}
+		}
+		if depth > deepest {
+			return true
+		}
+	}
+	return false
 }
 
 func (w *writer) add() *textview.Block {

@@ -86,6 +86,15 @@ func TestHugeTextsAreCutSmall(t *testing.T) {
 	}
 }
 
+func TestEndlessNestingIsShownAsItIs(t *testing.T) {
+	for _, unit := range []string{">", "- ", "> 1. "} {
+		text := strings.Repeat(unit, 4000) + "x"
+		if got := outline(Parts(text, "")); !slices.Equal(got, []string{text}) {
+			t.Errorf("%q gives %d blocks", unit, len(got))
+		}
+	}
+}
+
 func TestAppendingKeepsEarlierParts(t *testing.T) {
 	text := strings.Repeat("A paragraph of an answer.\n\n```go\nx := 1\n```\n\n", 50) + "The end"
 	before, after := Message(text, ""), Message(text+" goes on", "")

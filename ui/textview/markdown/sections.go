@@ -86,8 +86,8 @@ func (c *cutter) cut() {
 	var previous, table, inner string
 	for at := 0; at < len(c.text); {
 		line := c.lineAt(at)
-		fence, size, afterBlank := fenceOf(line), at-c.start, isBlank(previous)
-		if isBlank(line) {
+		fence, size, blank, afterBlank := fenceOf(line), at-c.start, isBlank(line), isBlank(previous)
+		if blank {
 			table = ""
 		}
 		switch {
@@ -116,7 +116,7 @@ func (c *cutter) cut() {
 		if at-c.start > longSection {
 			c.end(at, table)
 		}
-		at, previous, c.shows = at+len(line), line, c.shows || !isBlank(line)
+		at, previous, c.shows = at+len(line), line, c.shows || !blank
 	}
 	c.end(len(c.text), "")
 }
@@ -154,7 +154,7 @@ func language(info string) string {
 	return ""
 }
 
-func isBlank(line string) bool { return strings.TrimLeft(line, " \t\r\n") == "" }
+func isBlank(line string) bool { return line == "" || line[0] <= ' ' && strings.TrimSpace(line) == "" }
 
 // fenceOf returns the backticks or tildes with which a line opens a code block, if it does.
 func fenceOf(line string) string {
