@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"berth/agents"
+	"berth/browser"
 	"berth/config"
 	"berth/protocol"
 	"berth/secret/keyring"
@@ -22,7 +24,7 @@ type Finding struct{ Subject, Found, Advice string }
 func doctorCommand(desktop Desktop) *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
-		Short: "Show the settings, shell, agents, keyring and fonts that Berth finds, and what to do about any that are missing",
+		Short: "Show the settings, shell, agents, browser, keyring and fonts that Berth finds, and what to do about any that are missing",
 		Args:  positional(0, false),
 		RunE: func(*cobra.Command, []string) error {
 			paths, err := config.Locate()
@@ -33,6 +35,7 @@ func doctorCommand(desktop Desktop) *cobra.Command {
 			findings := []Finding{{Subject: "version", Found: protocol.Version}, settingsFinding(paths, loaded), {Subject: "state", Found: paths.State}}
 			findings = append(findings, shellFindings(loaded.Settings)...)
 			findings = append(findings, agentFindings(loaded.Settings)...)
+			findings = append(findings, browserFinding(loaded.Settings))
 			if desktop.Fonts != nil {
 				findings = append(findings, desktop.Fonts(loaded.Settings.Terminal.FontFamily)...)
 			}
@@ -89,6 +92,14 @@ func agentFindings(settings config.Settings) (findings []Finding) {
 		return append(findings, Finding{Subject: "keyring", Advice: err.Error()})
 	}
 	return append(findings, Finding{Subject: "keyring", Found: "available"})
+}
+
+func browserFinding(settings config.Settings) Finding {
+	path, err := browser.Find(settings.Browser.Program, os.Environ())
+	if err != nil && !errors.Is(err, browser.ErrNotInstalled) {
+		return Finding{Subject: "browser", Advice: err.Error()}
+	}
+	return unlessFound("browser", path, browser.Installing)
 }
 
 func unlessFound(subject, path, advice string) Finding {

@@ -91,7 +91,7 @@ func (h *Host) workspaceInfoLocked(c *caller, w *workspace.Workspace) protocol.W
 }
 
 func (h *Host) groupInfoLocked(w *workspace.Workspace, group *workspace.Group) protocol.GroupInfo {
-	info := protocol.GroupInfo{ID: group.ID, Name: group.Name, Color: group.Color, Dir: group.Dir, Page: group.Page, Toolbar: group.Toolbar, Collapsed: group.Collapsed}
+	info := protocol.GroupInfo{ID: group.ID, Name: group.Name, Color: group.Color, Dir: group.Dir, Page: group.Page, PageTitle: group.PageTitle, PageServer: group.PageServer, Toolbar: group.Toolbar, Collapsed: group.Collapsed}
 	for _, saved := range group.Terminals {
 		terminal := protocol.TerminalInfo{Terminal: *saved}
 		if tab := w.TabOf(saved.ID); tab != nil {

@@ -66,7 +66,9 @@ func decode[Args any](schema *jsonschema.Resolved, given []byte, args *Args) err
 		fields = map[string]any{}
 	}
 	// Models often write null for an argument that they mean to leave out.
-	maps.DeleteFunc(fields, func(_ string, value any) bool { return value == nil })
+	maps.DeleteFunc(fields, func(name string, value any) bool {
+		return value == nil && !slices.Contains(schema.Schema().Required, name)
+	})
 	if err := errors.Join(schema.ApplyDefaults(&fields), schema.Validate(fields)); err != nil {
 		return fmt.Errorf("%.500s", strings.NewReplacer("validating root: ", "", "validating /properties/", "").Replace(err.Error()))
 	}

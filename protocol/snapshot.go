@@ -60,14 +60,16 @@ type GitInfo struct {
 
 // GroupInfo is a group. Its tabs name it.
 type GroupInfo struct {
-	ID        workspace.GroupID `json:"id"`
-	Name      string            `json:"name"`
-	Color     string            `json:"color,omitempty"`
-	Dir       string            `json:"dir"`
-	Terminals []TerminalInfo    `json:"terminals,omitempty"`
-	Page      string            `json:"page,omitempty"`
-	Toolbar   bool              `json:"toolbar,omitzero"`
-	Collapsed bool              `json:"collapsed,omitzero"`
+	ID         workspace.GroupID    `json:"id"`
+	Name       string               `json:"name"`
+	Color      string               `json:"color,omitempty"`
+	Dir        string               `json:"dir"`
+	Terminals  []TerminalInfo       `json:"terminals,omitempty"`
+	Page       string               `json:"page,omitempty"`
+	PageTitle  string               `json:"page_title,omitempty"`
+	PageServer workspace.TerminalID `json:"page_server,omitempty"`
+	Toolbar    bool                 `json:"toolbar,omitzero"`
+	Collapsed  bool                 `json:"collapsed,omitzero"`
 	// File and Template are where the group is pinned. Unreviewed is set while that file holds
 	// commands that the group does not, for want of the person's trust.
 	File       string     `json:"file,omitempty"`
