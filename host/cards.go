@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"berth/protocol"
@@ -80,7 +81,7 @@ func (h *Host) showCardLocked(c *caller, r ruling, request string, act func(*cal
 	k := &card{asker: *c, request: request, needs: r.needs, act: act, done: make(chan struct{})}
 	k.asker.ctx, k.asker.notices, k.asker.approved = context.Background(), nil, true
 	k.Prompt = h.newPromptLocked(c, r.action)
-	k.Grantable, k.Verb = !r.card, r.verb
+	k.Grantable, k.Verb, k.Email = !r.card, r.verb, strings.HasPrefix(request, protocol.SendEmail.Name)
 	h.cards = append(h.cards, k)
 	h.logLocked(c, r.action, protocol.ErrPending)
 	h.settleWindowsLocked()

@@ -173,8 +173,8 @@ func (h *Host) Serve(ctx context.Context) {
 	h.ending.Wait()
 	h.tools.stop()
 	h.web.stop()
-	h.documents.stop()
 	h.finishConnections()
+	h.documents.stop()
 	_ = os.RemoveAll(scratchDir(h.paths)) // The next host tries again.
 	h.memory.stop()
 	_ = h.lock.Unlock()

@@ -195,6 +195,8 @@ type Prompt struct {
 	Grantable bool `json:"grantable,omitzero"`
 	// Verb, if set, names the button of a weighty card, which is answered only after being opened.
 	Verb string `json:"verb,omitempty"`
+	// Email marks a card whose Action is an email under review.
+	Email bool `json:"email,omitzero"`
 	// Offer marks an offer, of which Preview is the start unless it is sensitive.
 	Offer   bool   `json:"offer,omitzero"`
 	Preview string `json:"preview,omitempty"`

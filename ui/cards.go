@@ -9,6 +9,7 @@ import (
 
 	"berth/config/keys"
 	"berth/protocol"
+	"berth/ui/documentview"
 	"berth/ui/kit"
 	"berth/ui/nav"
 	"berth/workspace/clave"
@@ -100,6 +101,8 @@ func (w *window) showCard() {
 func (w *window) openPrompt(prompt protocol.Prompt) {
 	if w.cards.opened = prompt.ID; prompt.Secret != nil {
 		w.cards.dialog = w.openSecret(prompt)
+	} else if prompt.Email {
+		w.cards.dialog = documentview.ShowReview(w.Canvas(), prompt.Asker+" asks", prompt.Action, w.promptChoices(prompt, cardPause)...)
 	} else {
 		title, text := promptText(prompt)
 		var whole reading
