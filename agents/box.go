@@ -97,9 +97,13 @@ func claudeBox(s screen) (box, bool) {
 
 // piBox goes by a rule's width too, as Pi does not indent a typed one.
 func piBox(s screen) (box, bool) {
+	widest := 0
+	for _, row := range s.rows {
+		widest = max(widest, utf8.RuneCountInString(strings.TrimSpace(rowText(row))))
+	}
 	from, to, ok := s.betweenRules(func(row term.Row) bool {
 		text := strings.TrimSpace(rowText(row))
-		return isRule(text) && utf8.RuneCountInString(text) == s.cols
+		return isRule(text) && utf8.RuneCountInString(text) == widest
 	})
 	if !ok || s.cursor.Row < from || s.cursor.Row >= to {
 		return box{}, false
@@ -107,7 +111,8 @@ func piBox(s screen) (box, bool) {
 	return boxIn(s.rows[from:to]), true
 }
 
-// codexBox relies on Codex showing the cursor only where text can be typed.
+// codexBox relies on Codex showing the cursor only where text can be typed. It rules the box off
+// where it has not learnt the background colour, as in tmux.
 func codexBox(s screen) (box, bool) {
 	if !s.cursor.Visible || s.cursor.Row >= len(s.rows) {
 		return box{}, false
@@ -120,7 +125,7 @@ func codexBox(s screen) (box, bool) {
 		return box{}, false
 	}
 	to := s.cursor.Row + 1
-	for to < len(s.rows) && hasText(rowText(s.rows[to])) {
+	for to < len(s.rows) && hasText(rowText(s.rows[to])) && !isRule(rowText(s.rows[to])) {
 		to++
 	}
 	return boxIn(s.rows[from:to], "›", "»"), true

@@ -59,6 +59,7 @@ type paneParams struct {
 
 // Foreground is the job that has a pane's terminal.
 type Foreground struct {
+	Group     int       `json:"foreground_process_group_id"`
 	Processes []Process `json:"foreground_processes"`
 }
 
