@@ -335,6 +335,52 @@ func TestChatShellCommands(t *testing.T) {
 	same(t, "the requests to the model", len(r.model.Requests()), 0)
 }
 
+func TestAnAgentsBackgroundTabsAreLimited(t *testing.T) {
+	r := newChatRig(t, agents.Claude)
+	r.home.Write(t, ".claude/settings.json", `{"permissions":{"defaultMode":"default","allow":["Bash"]}}`)
+	r.model.When("many", append(slices.Repeat([]agentkit.Step{agentkit.Background("echo $$; exec tail -f /dev/null")}, 9), agentkit.Say("All run."))...)
+	r.model.When("another", agentkit.Background("echo the last; tail -f /dev/null"), agentkit.Say("That too."))
+	r.open(agents.Session{})
+	r.Send("many")
+	r.finishes("All run.")
+	tabs := r.b.Tabs()
+	same(t, "the number of tabs", len(tabs), 1+8)
+	if _, err := protocol.StopCommand.Call(r.Client, protocol.Target(tabs[1].ID)); err != nil {
+		t.Fatal(err)
+	}
+	waitState(r.b, string(tabs[1].ID), protocol.StateExited)
+	r.Send("another")
+	r.finishes("That too.")
+	same(t, "the number of tabs after one has made room", len(r.b.Tabs()), 1+8)
+	r.b.WaitText(string(r.b.Tabs()[8].ID), "the last")
+
+	pid, _ := strconv.Atoi(r.b.Run("read", string(tabs[2].ID)))
+	same(t, "whether a command runs", harness.Alive(pid), true)
+	r.b.Run("close", "chat", "--force")
+	waitState(r.b, string(tabs[2].ID), protocol.StateExited)
+	same(t, "whether it outlives its agent", harness.Alive(pid), false)
+}
+
+func TestAChatSwitchesAccounts(t *testing.T) {
+	keyring := agentkit.NewKeyring(t)
+	model := agentkit.NewModel(t)
+	home := agentkit.NewHome(t, model)
+	b := harness.New(t)
+	b.Env = append(append(b.Env, home.Env...), keyring.Env)
+	if _, err := (agents.Accounts{Dir: filepath.Join(b.Dir, "state", "accounts")}).Add(agents.Claude, "Work", "dummy-work-token"); err != nil {
+		t.Fatal(err)
+	}
+	w := b.AttachChatWindow(home.Project)
+	w.Open("chat", home.Project, protocol.AgentSpec{Prompt: "before the switch"})
+	waitState(b, "chat", protocol.StateDone)
+	holds(t, b.Run("call", "clave_switch_account", `{"sessionId":"chat","account":"Work"}`), `"resumed":true`)
+	w.Send("after the switch")
+	same(t, "the token", model.Await(t, "after the switch", 0).Token, "dummy-work-token")
+	w.Send(`!echo "token:$CLAUDE_CODE_OAUTH_TOKEN."`)
+	same(t, "what the person's command sees", w.WaitItem(chat.Shell, "token", "").Text, "token:.\n")
+	w.WaitItem(chat.Prompt, "before the switch", "")
+}
+
 func TestChatSaysHowToLogIn(t *testing.T) {
 	forBothChats(t, func(t *testing.T, r *chatRig) {
 		r.home.Write(t, ".bashrc", "unset ANTHROPIC_AUTH_TOKEN\n")

@@ -278,7 +278,7 @@ func (c *Conversation) AtRisk() (risks []string) {
 	}
 	for index := range c.commands {
 		if e := c.entries[index]; e.Progress == Running {
-			risks = append(risks, Headline(e.Subject))
+			risks = append(risks, cmp.Or(Headline(e.Subject), "a command"))
 		}
 	}
 	return risks

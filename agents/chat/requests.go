@@ -8,6 +8,8 @@ import (
 	"strings"
 )
 
+const maxQuestionRunes = 300
+
 // pending is a request that the CLI knows by key.
 type pending struct {
 	Request
@@ -31,7 +33,7 @@ func (c *Conversation) ask(key string, request Request, answer func(Reply)) {
 	} else if request.Kind == Permission {
 		question += " " + request.Subject
 	}
-	question = strings.Join(strings.Fields(plain(question)), " ")
+	question = firstWords(question, maxQuestionRunes)
 	c.requests = append(c.requests, pending{request, key, question, answer})
 	c.mirrorLines("? ", question)
 	c.statusChanged()

@@ -107,14 +107,15 @@ func (c *Conversation) recall(text string, images int) {
 	}
 }
 
-// Headline returns the first words of text, as one short line.
-func Headline(text string) string {
-	const mostRunes = 48
-	var line string
-	for word := range strings.FieldsSeq(plain(text[:min(len(text), 1<<10)])) {
-		longer := strings.TrimPrefix(line+" "+word, " ")
+// Headline returns the first words of text, short enough to name a tab. It may be empty.
+func Headline(text string) string { return firstWords(text, 48) }
+
+// firstWords cuts no word, as part of one could be part of a secret, which no mask would know.
+func firstWords(text string, mostRunes int) (line string) {
+	for word := range strings.FieldsSeq(text) {
+		longer := strings.TrimSpace(line + " " + plain(word))
 		if utf8.RuneCountInString(longer) > mostRunes {
-			return line + "…" // Part of a word could be part of a secret, which no mask would know.
+			return strings.TrimPrefix(line+"…", "…")
 		}
 		line = longer
 	}
