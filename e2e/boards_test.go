@@ -40,19 +40,10 @@ type boardWindow struct {
 // openBoard opens a window with `berth board`.
 func openBoard(b *harness.Berth, theme string, name ...string) boardWindow {
 	b.WriteFile(b.ConfigFile(), "[appearance]\ntheme = '"+theme+"'\n")
-	b.WriteFile(".profile", "PS1='login$ '\nunset HISTFILE\nPATH="+pathOf(b)+"\n")
+	b.WriteFile(".profile", "PS1='login$ '\nunset HISTFILE\n")
 	b.StartDisplay()
 	b.Run(append([]string{"board"}, name...)...)
 	return nextBoardWindow(b)
-}
-
-func pathOf(b *harness.Berth) (path string) {
-	for _, entry := range b.Env {
-		if value, isPath := strings.CutPrefix(entry, "PATH="); isPath {
-			path = value
-		}
-	}
-	return path
 }
 
 func nextBoardWindow(b *harness.Berth, known ...*harness.Window) boardWindow {
@@ -140,15 +131,21 @@ func (w boardWindow) waitShown(tab *workspace.Tab, text string) {
 }
 
 // pid has the shell with the keyboard say which process it is.
-func (w boardWindow) pid() (pid int) {
+func (w boardWindow) pid() int {
 	w.b.T.Helper()
-	w.b.WriteFile("pid", "")
-	w.Type("echo $$ >~/pid\n")
+	return w.ask("echo $$")
+}
+
+// ask runs a command that prints a number.
+func (w boardWindow) ask(command string) (answer int) {
+	w.b.T.Helper()
+	w.b.WriteFile("answer", "")
+	w.Type(command + " >~/answer\n")
 	w.until("the shell answers", func() bool {
-		_, err := fmt.Sscanln(w.b.ReadFile("pid"), &pid)
+		_, err := fmt.Sscanln(w.b.ReadFile("answer"), &answer)
 		return err == nil
 	})
-	return pid
+	return answer
 }
 
 func (w boardWindow) waitEnded(pid int) {
@@ -481,19 +478,9 @@ func TestNamedBoardsFromTheKeyboardAndTheCommandLine(t *testing.T) {
 	w.waitShown(terminal, "login$")
 	shell := w.pid()
 
-	columns := func() int {
-		w.b.WriteFile("columns", "")
-		w.Type("tput cols >~/columns\n")
-		var count int
-		w.until("the shell answers", func() bool {
-			_, err := fmt.Sscanln(b.ReadFile("columns"), &count)
-			return err == nil
-		})
-		return count
-	}
-	usual := columns()
+	usual := w.ask("tput cols")
 	w.opening(func() { w.Key("ctrl+shift+z") })
-	if zoomed := columns(); zoomed <= usual {
+	if zoomed := w.ask("tput cols"); zoomed <= usual {
 		t.Errorf("a zoomed terminal has %d columns, and had %d", zoomed, usual)
 	}
 
@@ -568,13 +555,51 @@ func TestAgentsNeedACardForAnythingOnABoard(t *testing.T) {
 		t.Errorf("an agent is told of the board: %s", listed)
 	}
 	for _, tool := range []string{"read_session", "focus", "close_session"} {
-		if result, _ := agent.Try(tool, `{"sessionId":%q}`, terminal.ID); !strings.HasPrefix(result, `{"status":"pending"`) {
-			t.Errorf("%s on a board's terminal gave %s", tool, result)
-		}
+		pending(t, agent, tool, `{"sessionId":%q}`, terminal.ID)
 	}
 	agent.Call("focus", `{"sessionId":%q}`, agent.ID)
 	w.until("the agent's tab is under the board", func() bool { return string(w.view().Tab) == agent.ID })
 	if w.view().Board == "" {
 		t.Error("an agent hid the board")
 	}
+}
+
+func TestTheAssistantArrangesABoardButReadsOnlyItsTerminals(t *testing.T) {
+	b, window, assistant := withAssistant(t, everyAddOn)
+	w := boardWindow{window, b}
+	terminal := &workspace.Tab{ID: workspace.TabID(harness.Field(assistant.Call("open_board_terminal", `{}`), "paneId"))}
+	w.waitBoard("Board")
+	w.enter(terminal)
+	w.Type("sh -c 'echo busy$((6*7)); exec sleep 1000'\n")
+	w.waitShown(terminal, "busy42")
+	holds(t, assistant.Call("read_session", `{"sessionId":%q}`, terminal.ID), "busy42")
+	page := w.add("New web pane")
+	w.rest()
+	pad := w.add("New pad")
+	w.Type("private words")
+	w.waitPad(pad, "private words")
+
+	listed := assistant.Call("list_boards", `{}`)
+	if holds(t, listed, `"kind":"terminal"`, `"kind":"page"`, `"kind":"pad"`); strings.Contains(listed, "private") {
+		t.Errorf("the list has a pad's text: %s", listed)
+	}
+	for _, tab := range []*workspace.Tab{page, pad} {
+		fails(t, assistant, "neither a terminal", "read_session", `{"sessionId":%q}`, tab.ID)
+	}
+	const arrange = `{"paneId":%q,"frame":{"x":400,"y":440,"width":%d,"height":200},"stack":"back"}`
+	fails(t, assistant, "at least", "arrange_board_pane", arrange, pad.ID, 10)
+	assistant.Call("arrange_board_pane", arrange, pad.ID, 320)
+	if w.board().Tabs[0].ID != pad.ID || w.frame(pad) != image.Rect(400, 440, 720, 640).Add(canvasCorner) {
+		t.Errorf("the pad is at %v", w.frame(pad))
+	}
+	w.Keep("board-assistant", w.rest())
+
+	assistant.Call("close_board_pane", `{"paneId":%q}`, page.ID)
+	assistant.Call("close_board_pane", `{"paneId":%q}`, pad.ID)
+	pending(t, assistant, "close_board_pane", `{"paneId":%q}`, terminal.ID)
+	if left := w.board().Tabs; len(left) != 1 || b.ReadFile(w.padFile(pad)) != "private words" {
+		t.Errorf("%d panes are left, and the pad's file holds %q", len(left), b.ReadFile(w.padFile(pad)))
+	}
+	setAssistant(b, "")
+	fails(t, assistant, "not granted", "list_boards", `{}`)
 }

@@ -178,8 +178,6 @@ func ending[T any](b *boards, command protocol.Command[protocol.Ending[T], proto
 	})
 }
 
-func (b *boards) show(view protocol.BoardView) { b.ShowBoard(view) }
-
 // ShowBoard implements board.Controls.
 func (b *boards) ShowBoard(view protocol.BoardView) {
 	question := "Switch boards?"
