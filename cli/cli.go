@@ -102,7 +102,7 @@ TARGET is a tab's or pane's id, or a tab's name.`,
 		openCommand(), splitCommand(), closeCommand(), listCommand(),
 		sendCommand(), readCommand(), resizeCommand(), waitCommand(),
 		statusCommand(), quitCommand(), hostCommand(), doctorCommand(desktop),
-		checkCommand(), callCommand(), mcpCommand(), recoverCommand(), secretsCommand(), hookCommand(),
+		checkCommand(), callCommand(), mcpCommand(), recoverCommand(), secretsCommand(), hookCommand(), keeperCommand(),
 	)
 	root.AddCommand(boardCommands(desktop)...)
 	root.AddCommand(remoteCommands(desktop)...)

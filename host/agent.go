@@ -80,7 +80,8 @@ func (h *Host) prepareAgent(l launch, p *livePane, command *shell.Command) error
 	if err != nil {
 		return err
 	}
-	a := &liveAgent{run: rand.Text(), token: rand.Text() + rand.Text(), scratch: filepath.Join(scratchDir(h.paths), rand.Text()), since: time.Now()}
+	url = cmp.Or(l.toolsURL, url)
+	a := &liveAgent{run: rand.Text(), token: rand.Text() + rand.Text(), scratch: cmp.Or(l.scratch, filepath.Join(scratchDir(h.paths), rand.Text())), since: time.Now()}
 	if err := os.MkdirAll(a.scratch, 0o700); err != nil {
 		return err
 	}
@@ -109,12 +110,18 @@ func (h *Host) prepareAgent(l launch, p *livePane, command *shell.Command) error
 	own := prepared.Env.With("CLAVE_SESSION_ID", string(l.session)).With(agents.URLVariable, url).With(agents.TokenVariable, a.token)
 	command.Args, command.Env = prepared.Args, command.Env.Giving(own)
 	a.Description, a.session, a.hinted, a.env = prepared.Agent, prepared.Session, prepared.Session.Conversation, command.Env
-	a.tracker, p.program, p.resumed = agents.NewTracker(a.Description, a.hinted, a.env), a.Name, prepared.Resumed
+	a.tracker, p.resumed = agents.NewTracker(a.Description, a.hinted, a.env), prepared.Resumed
+	h.enrol(p, a)
+	return nil
+}
+
+// enrol makes a the agent of a pane that is yet to be placed, and its token good.
+func (h *Host) enrol(p *livePane, a *liveAgent) {
+	p.agent, p.program = a, a.Name
 	if account, err := h.accounts.Find(a.Name, a.session.Account); err == nil && a.TakesAccount {
 		p.accountLabel = cmp.Or(account.Label, agents.DefaultAccount)
 	}
 	h.locked(func() { h.tokens[a.token] = p })
-	return nil
 }
 
 // checkNotOpen keeps two programs from writing one transcript.
@@ -184,6 +191,7 @@ func (p *livePane) observe() {
 	}
 	a.observing.Lock()
 	defer a.observing.Unlock()
+	a.tracker.Follow(cmp.Or(a.group, p.PID()))
 	status := p.lineTo(a).status(info)
 	p.whileOpen(func(h *Host) {
 		if p.agent == a && a.running() {

@@ -38,6 +38,10 @@ func (h *Host) aimLocked(c *caller, target *protocol.Target) (to relation, isAge
 }
 
 func mayInspect(h *Host, c *caller, args *protocol.ReadArgs) (ruling, error) {
+	if isInHerdr(args.Target) {
+		r, err := h.mayUseInHerdrLocked(args.Target, "Read", "", false)
+		return r, cmp.Or(h.needs(codingAgents), err)
+	}
 	to, isAgent, err := h.aimLocked(c, &args.Target)
 	if err != nil {
 		return ruling{}, err
@@ -91,6 +95,10 @@ func mayStartAgent(h *Host, c *caller, args *protocol.StartAgentArgs) (r ruling,
 
 // controlLocked rules on messaging or interrupting an agent. One that the person started takes their consent.
 func (h *Host) controlLocked(c *caller, run *protocol.AgentRun, verb, detail string) (r ruling, _ protocol.Starter, _ error) {
+	if isInHerdr(run.Target) {
+		r, err := h.mayUseInHerdrLocked(run.Target, verb, detail, true)
+		return r, protocol.StartedByPerson, err
+	}
 	to, _, err := h.aimLocked(c, &run.Target)
 	if err == nil {
 		err = to.pane.takesMessagesLocked()
@@ -134,6 +142,7 @@ func mayStopAgent(h *Host, c *caller, target *protocol.Target) (ruling, error) {
 
 // endConsentsLocked follows a revocation: nothing that was allowed before it comes back with the grant.
 func (h *Host) endConsentsLocked() {
+	h.hosting.inHerdr = nil
 	for _, p := range h.panes {
 		if p.agent != nil {
 			p.agent.consented = false

@@ -34,6 +34,9 @@ func (h *Host) survey(c *caller, _ none) (protocol.Surveyed, error) {
 			}
 		}
 	})
+	if granted.CodingAgents {
+		found.Agents = append(found.Agents, h.surveyHerdr(c)...)
+	}
 	return found, nil
 }
 
@@ -48,6 +51,9 @@ func (h *Host) surveyedLocked(at place) protocol.SurveyedPane {
 }
 
 func (h *Host) inspect(c *caller, args protocol.ReadArgs) (seen protocol.Inspected, _ error) {
+	if isInHerdr(args.Target) {
+		return h.inspectInHerdr(c, args)
+	}
 	at, err := h.find(c, args.Target)
 	if err != nil {
 		return seen, err
@@ -99,6 +105,9 @@ func (h *Host) control(c *caller, run protocol.AgentRun) (a *liveAgent, _ error)
 }
 
 func (h *Host) instructAgent(c *caller, args protocol.InstructArgs) (result protocol.Instructed, _ error) {
+	if isInHerdr(args.Target) {
+		return h.instructInHerdr(c, args)
+	}
 	a, err := h.control(c, args.AgentRun)
 	if err != nil {
 		return result, err
@@ -117,6 +126,9 @@ func (h *Host) instructAgent(c *caller, args protocol.InstructArgs) (result prot
 }
 
 func (h *Host) interruptAgent(c *caller, run protocol.AgentRun) (pressed bool, _ error) {
+	if isInHerdr(run.Target) {
+		return h.interruptInHerdr(c, run.Target)
+	}
 	if _, err := h.control(c, run); err != nil {
 		return false, err
 	}

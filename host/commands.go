@@ -108,7 +108,6 @@ func newCommandTable() commandTable {
 	addDocumentCommands(t)
 	addChatCommands(t)
 	addBoardCommands(t)
-	addHostingCommands(t)
 	addRemoteCommands(t)
 
 	addForWindows(t, protocol.Typing, (*Host).typing)

@@ -26,7 +26,7 @@ func (h *Host) hello(c *caller, args protocol.Caller) (protocol.HostInfo, error)
 	if args.Token == "" {
 		var underAgent bool
 		p, underAgent = h.paneAround(protocol.PeerPID(c.conn))
-		args.Agent = args.Agent || underAgent
+		args.Agent = args.Agent || underAgent || p == nil && h.underKeeper(protocol.PeerPID(c.conn))
 	} else if h.locked(func() { p = h.tokens[args.Token] }); p != nil {
 		<-p.placed // An agent can be quicker than the rest of its template.
 	}

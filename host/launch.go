@@ -41,6 +41,8 @@ type launch struct {
 	keepFailure bool
 	// dormant leaves an agent to be resumed when its tab is opened.
 	dormant bool
+	// toolsURL and scratch replace the host's own for an agent that is to outlive it.
+	toolsURL, scratch string
 	// attach, if set, makes the pane in place of a program.
 	attach func(*livePane, pane.Options) (*pane.Pane, error)
 }
@@ -74,7 +76,7 @@ func (h *Host) start(c *caller, l launch) (*livePane, error) {
 		Courtesy:   &h.courtesy,
 	}
 	h.locked(func() { options.Appearance = h.appearance })
-	if l.dormant {
+	if l.dormant && !h.runsOn(l.id) {
 		p.program, p.dormant, p.Pane = l.Agent.Session.Agent, true, pane.Ended("", options)
 		return p, nil
 	}
@@ -100,17 +102,17 @@ func (h *Host) fill(c *caller, l launch, p *livePane, options pane.Options) (*pa
 		return l.attach(p, options)
 	} else if l.Kind() != workspace.KindTerminal {
 		return h.startContent(c, l, p, options)
+	} else if h.multiplexerFor(l) != "" {
+		return h.startKept(c, l, p, options)
 	}
 	command, err := h.commandFor(c, l, p)
 	switch {
 	case err != nil:
 		return nil, err
-	case p.agent == nil:
-		return pane.Start(command, options)
-	case p.agent.session.Chat:
+	case p.agent != nil && p.agent.session.Chat:
 		return h.startChat(l, p, command, options)
 	}
-	return h.startHosted(l, p, command, options)
+	return pane.Start(command, options)
 }
 
 // commandFor also names p's program, devshell and agent.

@@ -60,7 +60,9 @@ func (h *Host) restart(c *caller, old *livePane, change func(*protocol.AgentSpec
 	}
 	old.Close() // Two programs must not write one transcript.
 	p, _ := h.start(&opener, l)
-	c.notices = opener.notices
+	if c.notices = opener.notices; l.Agent.Resume && p.agent != nil && !p.resumed {
+		c.notify(p.agent.Title + " starts a new conversation, as none of this tab's own was found.")
+	}
 	return p, h.place([]*livePane{p}, func() error {
 		if h.panes[old.id] != old {
 			return errors.New("the pane has closed")

@@ -25,6 +25,7 @@ func (h *Host) status(*caller, none) (protocol.HostStatus, error) {
 func (h *Host) quit(c *caller, args protocol.QuitArgs) (protocol.Refusal, error) {
 	panes := h.currentPanes()
 	if !args.Force {
+		h.locked(func() { panes = slices.DeleteFunc(panes, (*livePane).outlivesQuit) })
 		if running := h.running(c, panes); len(running) > 0 {
 			return protocol.Refusal{Running: running}, nil
 		}

@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -91,7 +92,10 @@ func ServeHTTP(connect func(token string) (*protocol.Client, error)) (url string
 			refuse(w, http.StatusUnauthorized, "a bearer token is needed; Berth gives one to each agent that it starts")
 		default:
 			host, err := connect(token)
-			if err != nil {
+			if errors.Is(err, protocol.ErrNoHost) {
+				refuse(w, http.StatusServiceUnavailable, "Berth is not running; its tools work again once it is")
+				return
+			} else if err != nil {
 				refuse(w, http.StatusUnauthorized, err.Error())
 				return
 			}

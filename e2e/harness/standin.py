@@ -6,7 +6,7 @@ import os
 import sys
 import tty
 
-record = os.path.join(os.environ["HOME"], "standin", os.environ.get("CLAVE_SESSION_ID", "by-hand"))
+record = os.path.join(os.path.dirname(__file__), "..", "standin", os.environ.get("CLAVE_SESSION_ID", "by-hand"))
 os.makedirs(os.path.dirname(record), exist_ok=True)
 
 
