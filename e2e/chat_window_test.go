@@ -65,8 +65,8 @@ func (c *chatWindow) answer(shot string, keys ...string) {
 	c.t.Helper()
 	waitState(c.berth, c.pane, protocol.StateBlocked)
 	steadyShot(c.t, c.Window)
-	changing(c.t, c.Window, func() { c.Key(keys...) })
-	c.Keep(shot, c.Shot())
+	c.Key(keys...)
+	c.Keep(shot, steadyShot(c.t, c.Window))
 	harness.Eventually(c.t, "the request is answered", func() bool {
 		c.Key("Return")
 		return c.Tab().Panes[0].State != protocol.StateBlocked
@@ -192,8 +192,8 @@ func TestChatDraftAttachmentsSearchAndResume(t *testing.T) {
 	c.answer("chat-question", "Tab", "Down")
 	holds(t, c.model.Await(t, "Still there", 1).Results[0], "JSON")
 
-	terminalButton := image.Pt(300, c.Size().Y-29)
+	terminalButton := image.Pt(316, c.Size().Y-29)
 	c.Click(terminalButton)
-	harness.Eventually(t, "the terminal panel opens", func() bool { return len(c.berth.Tabs()) == 3 })
+	waitView(c.berth, "the terminal panel opens", func(view protocol.WindowInfo) bool { return view.Panel != "" })
 	c.Keep("chat-panel", steadyShot(t, c.Window))
 }

@@ -33,9 +33,7 @@ func (w *window) newChat(info protocol.PaneInfo) panes.Content {
 	return chatview.New(chatview.Window{
 		Link: w.link, Do: w.Do,
 		OpenLink: func(address string) { w.OpenLink(term.Link{URL: address}, "") },
-		PickFile: func(then func(string)) {
-			kit.Ask(w.Canvas(), "Attach a file", "", "Its path", "Attach", func(path string) { then(w.fullPath(info.Dir, path)) })
-		},
-		Plain: assistant != nil && assistant.Main == info.ID,
+		PickFile: func(then func(string)) { w.pickFile("Path of a file to attach", then) },
+		Plain:    assistant != nil && assistant.Main == info.ID,
 	}, info)
 }

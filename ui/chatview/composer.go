@@ -297,9 +297,8 @@ func (c *composer) sayIf(problem error) {
 }
 
 func queuedItem(queued chat.Queued) kit.Item {
-	const longest = 200
 	item := kit.Item{Icon: iconQueued, IconTone: kit.Muted, Quiet: true, Trailing: "queued", Button: kit.IconClose}
-	if item.Title = strings.Join(strings.Fields(fmt.Sprintf("%.*s", longest, queued.Text)), " "); len(queued.Attachments) > 0 {
+	if item.Title = oneLine(queued.Text); len(queued.Attachments) > 0 {
 		item.Title = cmp.Or(item.Title, queued.Attachments[0].Name)
 	}
 	if queued.From != "" {

@@ -172,10 +172,15 @@ func (e *entry) header() line {
 	return l
 }
 
+// oneLine is the start of a text, with a ¶ where its lines break.
+func oneLine(text string) string {
+	const longest = 400
+	return strings.Join(strings.FieldsFunc(fmt.Sprintf("%.*s", longest, text), func(r rune) bool { return r == '\n' }), " ¶ ")
+}
+
 func (e *entry) toolParts() []textview.Part {
-	const longestSubject = 400
 	header := e.header()
-	header.heading, header.code = e.Title, strings.Join(strings.Fields(fmt.Sprintf("%.*s", longestSubject, e.Subject)), " ")
+	header.heading, header.code = e.Title, oneLine(e.Subject)
 	if added, removed := changedLines(e.Diffs); added+removed > 0 {
 		header.remark = fmt.Sprintf("+%d −%d", added, removed)
 	}
@@ -241,10 +246,10 @@ func changedLines(files []git.File) (added, removed int) {
 
 func (s setting) diffs(files []git.File, named bool) (parts []textview.Part) {
 	for _, file := range files {
-		title := line{above: s.above, indent: s.indent, heading: file.Path, tone: kit.Muted}
+		title := line{above: s.above, indent: s.indent, heading: visible(file.Path), tone: kit.Muted}
 		switch {
 		case file.OldPath != "":
-			title.remark = "moved from " + file.OldPath
+			title.remark = "moved from " + visible(file.OldPath)
 		case file.Status != git.Modified:
 			title.remark = string(file.Status)
 		}
@@ -255,7 +260,7 @@ func (s setting) diffs(files []git.File, named bool) (parts []textview.Part) {
 			parts = append(parts, title)
 		}
 		if len(file.Hunks) > 0 {
-			parts = append(parts, s.of(textview.Diff(file.Path, unified(file.Hunks)))...)
+			parts = append(parts, s.of(textview.Diff(file.Path, visible(unified(file.Hunks))))...)
 		}
 	}
 	return parts

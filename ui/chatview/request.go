@@ -2,6 +2,7 @@ package chatview
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +21,8 @@ const (
 	// answerPause keeps a press that was meant for what was there before from answering.
 	answerPause = 400 * time.Millisecond
 	noChoice    = -1
+
+	iconOption kit.Icon = "M8 4a4 4 0 0 1 0 8a4 4 0 0 1 0-8z"
 )
 
 // choice is one way to answer.
@@ -122,19 +125,17 @@ func (c *requestCard) showHint() {
 		text = "Arrows choose, Enter answers, Esc leaves it waiting"
 	}
 	if c.body.HasMore() {
-		text, tone = "There is more above the choices: scroll, or Page Down", kit.Warning
+		text, tone = "There is more to read: scroll, or Page Down", kit.Warning
 	}
 	c.hint.Text, c.hint.Face.Tone = text, tone
 	c.hint.Refresh()
 }
 
-// visible spells out what could hide or reorder text, but for line breaks.
+var unbroken = regexp.MustCompile(`[^\n\t]+`)
+
+// visible spells out what could hide or reorder text, but for line breaks and tabs.
 func visible(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = clave.Visible(line)
-	}
-	return strings.Join(lines, "\n")
+	return unbroken.ReplaceAllStringFunc(text, clave.Visible)
 }
 
 func (c *requestCard) question() (question chat.Question, asking bool) {
@@ -158,7 +159,7 @@ func (c *requestCard) ask() {
 			title.state, title.stateTone = fmt.Sprintf("%d of %d", len(c.answers)+1, len(r.Questions)), kit.Muted
 		}
 	case r.Kind == chat.Plan:
-		parts = append(parts, text.of(markdown.Message(r.Subject, ""))...)
+		parts = append(parts, text.of(markdown.Message(visible(r.Subject), ""))...)
 	default:
 		// A diff names its own file.
 		if len(r.Diffs) != 1 || r.Diffs[0].Path != r.Subject {
@@ -216,7 +217,7 @@ func (c *requestCard) answersTo(question chat.Question, typed string) (choices [
 		}
 	}
 	for _, option := range question.Options {
-		one := choice{kit.IconMinus, visible(option.Label), visible(option.Description), answer(option.Label)}
+		one := choice{iconOption, visible(option.Label), visible(option.Description), answer(option.Label)}
 		if at := slices.Index(c.ticked, option.Label); question.Multiple {
 			if one.icon = markdown.IconUnticked; at >= 0 {
 				one.icon = markdown.IconTicked

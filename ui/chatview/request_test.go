@@ -11,6 +11,7 @@ import (
 
 	"berth/agents/chat"
 	"berth/term"
+	"berth/workspace/git"
 )
 
 type asking struct {
@@ -81,6 +82,14 @@ func TestTheActionIsShownWhole(t *testing.T) {
 	}
 	if a.body.Key(term.Key{Code: term.KeyEnd}); strings.Contains(a.hint.Text, "more") {
 		t.Errorf("at the end it says %q", a.hint.Text)
+	}
+}
+
+func TestAnEditIsShownWithNothingHidden(t *testing.T) {
+	edit := git.File{Path: "a\u202e.go", Status: git.Modified, Hunks: []git.Hunk{{Lines: []git.Line{{New: 1, Text: "\tx\U000e0041\r"}}}}}
+	a := ask(t, chat.Request{Kind: chat.Permission, Diffs: []git.File{edit}}, "")
+	if a.body.SelectAll(); !strings.HasSuffix(a.body.Selected(), "a<U+202E>.go\n+ \tx<U+E0041><U+000D>") {
+		t.Errorf("it shows %q", a.body.Selected())
 	}
 }
 

@@ -43,7 +43,7 @@ type View struct {
 	active bool
 
 	transcript *transcript
-	latest     *kit.Button
+	latest     *kit.Card
 	queue      *kit.List
 	card       *requestCard
 	composer   *composer
@@ -63,8 +63,7 @@ func New(window Window, info protocol.PaneInfo) *View {
 			v.Refresh()
 		}
 	}
-	v.latest = kit.NewButton("", kit.Primary, v.transcript.Action(keys.ScrollBottom))
-	v.latest.Icon = iconLatest
+	v.latest = kit.NewCard(kit.Inset(1, 1, kit.NewIconButton(iconLatest, v.transcript.Action(keys.ScrollBottom))))
 	v.composer = newComposer(v)
 	v.queue.OnButton = func(index int) { v.composer.withdraw(v.status.Queue[index]) }
 	v.Init(v, nil, v.arrange)
@@ -107,7 +106,7 @@ func (v *View) arrange(room fyne.Size) {
 	kit.Place(v.transcript.Rich, 0, 0, room.Width, y)
 	if v.latest.Hidden = v.transcript.Following(); !v.latest.Hidden {
 		size := v.latest.MinSize()
-		kit.Place(v.latest, left+width-size.Width-kit.Px(cardPad), y-size.Height-kit.Px(cardPad), size.Width, size.Height)
+		kit.Place(v.latest, float32(int((room.Width-size.Width)/2)), y-size.Height-kit.Px(cardPad), size.Width, size.Height)
 		v.Objects = append(v.Objects, v.latest)
 	}
 	kit.Repaint(v)
