@@ -123,6 +123,17 @@ package_macos() {
 		'[{"CFBundleTypeName": "Berth layout", "CFBundleTypeExtensions": ["clave"], "CFBundleTypeRole": "Viewer", "LSHandlerRank": "Owner"}]' \
 		"$opener/Contents/Info.plist"
 
+	# Notifications need an app of their own; see notify/macos.
+	local notifier="$app/Contents/Applications/Berth Notifier.app"
+	mkdir -p "$notifier"/Contents/{MacOS,Resources}
+	for arch in arm64 amd64; do
+		CGO_ENABLED=0 GOARCH=$arch go build -ldflags "-s -w" -o "$stage/notifier-$arch" ./notify/macos
+	done
+	lipo -create -output "$notifier/Contents/MacOS/notifier" "$stage"/notifier-{arm64,amd64}
+	cp notify/macos/Info.plist "$notifier/Contents"
+	cp "$app/Contents/Resources/icon.icns" "$notifier/Contents/Resources"
+
+	codesign --force --sign "${SIGNING_IDENTITY:--}" "$notifier"
 	codesign --force --sign "${SIGNING_IDENTITY:--}" "$opener"
 	codesign --force --sign "${SIGNING_IDENTITY:--}" "$app"
 	ln -s /Applications "$stage/image/Applications"
