@@ -16,6 +16,8 @@ type remoting struct {
 	// guests holds the tabs that draw remote hosts' pages, and guestsShown those of them in view.
 	guests      *workspace.Workspace
 	guestsShown []*workspace.Tab
+	// guestList is what the window last asked for.
+	guestList []protocol.Guest
 }
 
 func addRemoteCommands(t commandTable) {
@@ -40,10 +42,15 @@ func addRemoteCommands(t commandTable) {
 	}, slow)
 	addForWindows(t, protocol.RaiseAlert, (*Host).raiseAlert, slow)
 	addForWindows(t, protocol.SetGuests, (*Host).setGuests)
+	addForWindows(t, protocol.KeepAddress, onContent(keepAddress))
 	addForWindows(t, protocol.OpenTunnel, (*Host).openTunnel, slow)
 	addForWindows(t, protocol.ReadTunnel, (*Host).readTunnel, slow)
 	addForWindows(t, protocol.WriteTunnel, (*Host).writeTunnel, slow)
 	addForWindows(t, protocol.CloseTunnel, (*Host).closeTunnel)
+}
+
+func (*Host) remoteViewLocked(w *window) protocol.RemoteView {
+	return protocol.RemoteView{Away: w.away}
 }
 
 // summon follows a change of what the window should show. The host's lock is held.

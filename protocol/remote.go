@@ -20,6 +20,9 @@ var (
 	// SetGuests lists all the remote pages that this host draws for the window.
 	SetGuests = Command[[]Guest, None]{"remote.guests"}
 
+	// KeepAddress tells a page's own host where the window's browser has got to.
+	KeepAddress = Command[For[string], None]{"remote.keep_address"}
+
 	// OpenTunnel connects to a host:port from the host's machine.
 	OpenTunnel = Command[string, Tunnel]{"tunnel.open"}
 	// ReadTunnel waits for bytes, and returns none at the end.
@@ -50,10 +53,19 @@ type Alert struct {
 // Guest is a remote host's web pane. Pane is the id to draw it under.
 type Guest struct {
 	Pane workspace.PaneID `json:"pane"`
-	URL  string           `json:"url"`
+	// URL is loaded whenever Loads changes.
+	URL   string `json:"url"`
+	Loads int    `json:"loads"`
 	// Proxy is the SOCKS address through which it loads everything.
 	Proxy string `json:"proxy"`
 	Shown bool   `json:"shown,omitzero"`
+}
+
+// Forwarded reports whether a remote pane is drawn by the window's own machine. A file is not: that
+// machine must not be told to open one.
+func (p PaneInfo) Forwarded() bool {
+	return p.Kind == workspace.KindPage && p.Page != nil &&
+		(p.Page.URL == "" || strings.HasPrefix(p.Page.URL, "http://") || strings.HasPrefix(p.Page.URL, "https://"))
 }
 
 // RemoteNews is the part of an Update that is for a window with several hosts.
@@ -68,8 +80,6 @@ type RemoteNews struct {
 // RemoteView is the part of a Snapshot that is for a window with several hosts.
 type RemoteView struct {
 	Away bool `json:"away,omitzero"`
-	// Guests describes each Guest's pane.
-	Guests map[workspace.PaneID]PaneInfo `json:"guests,omitempty"`
 	// Remotes is filled in by the window itself.
 	Remotes []RemoteInfo `json:"-"`
 }

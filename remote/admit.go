@@ -1,10 +1,15 @@
 package remote
 
 import (
+	"bytes"
 	"fmt"
+	"image"
+	_ "image/jpeg" // Pages.
+	_ "image/png"  // Pages.
 	"slices"
 	"time"
 
+	"berth/browser"
 	"berth/protocol"
 	"berth/term"
 	"berth/workspace"
@@ -12,10 +17,11 @@ import (
 
 const (
 	// mostListed bounds the workspaces, tabs, panes, groups and cards of one host together.
-	mostListed   = 20_000
-	mostInView   = 500
-	mostNotices  = 16
-	alertSpacing = time.Second
+	mostListed     = 20_000
+	mostInView     = 500
+	largestPicture = 8192
+	mostNotices    = 16
+	alertSpacing   = time.Second
 )
 
 func saidBy(host, text string) string { return host + ": " + tidy(text) }
@@ -47,14 +53,9 @@ func (r *Router) takeRemoteLocked(m *machine, sent *protocol.Update) {
 		m.session.alerted, alert.Title, alert.Body = time.Now(), saidBy(m.Host, alert.Title), tidy(alert.Body)
 		protocol.RaiseAlert.Post(r.local.client, alert)
 	}
-	if len(sent.URLs) > 0 {
-		m.openPage(sent.URLs[0])
-	}
 	if snapshot := sent.Snapshot; snapshot != nil {
-		if m.State != protocol.LinkUp {
-			// The window makes its panes anew, and so tells their new viewers their sizes.
-			m.view = protocol.WindowInfo{}
-			r.publishLocked(&protocol.Update{})
+		if m.State != protocol.LinkUp || m.changesDrawer(snapshot) {
+			r.redrawLocked(m)
 		}
 		prune(snapshot)
 		for i := range snapshot.Prompts {
@@ -65,12 +66,49 @@ func (r *Router) takeRemoteLocked(m *machine, sent *protocol.Update) {
 	}
 	if m == r.shown || m == r.wanted {
 		update.Flooding, update.Selection = sent.Flooding, sent.Selection
-		update.Frames = slices.DeleteFunc(sent.Frames, func(frame protocol.PaneFrame) bool { return r.guests.has(frame.Pane) })
+		update.Frames = slices.DeleteFunc(sent.Frames, func(frame protocol.PaneFrame) bool { return r.guests.drawing(frame.Pane) != nil })
+		for _, frame := range update.Frames {
+			confine(frame.Page)
+		}
 	}
 	if sent.Snapshot != nil {
 		r.publishLocked(update)
 	} else {
 		r.deliver(update)
+	}
+}
+
+// redrawLocked has the window make a host's panes anew, and so tell their new viewers their sizes.
+func (r *Router) redrawLocked(m *machine) {
+	if !m.away && m.State == protocol.LinkUp {
+		protocol.SetAway.Post(m.client, true)
+		protocol.SetAway.Post(m.client, false)
+	}
+	m.view = protocol.WindowInfo{}
+	r.publishLocked(&protocol.Update{})
+}
+
+// confine keeps a page that the remote host draws from naming or asking for this machine's files.
+func confine(page *protocol.PageFrame) {
+	if page == nil {
+		return
+	}
+	wantsFile := func(q *browser.Question) bool {
+		return q != nil && (q.Kind == browser.AskFile || q.Kind == browser.AskFiles)
+	}
+	if wantsFile(page.Offer) {
+		page.Offer = nil
+	}
+	if status := page.Status; status != nil {
+		if wantsFile(status.Question) {
+			status.Question = nil
+		}
+		if status.Address != "" {
+			status.Address = "remote:" + status.Address
+		}
+	}
+	if size, _, err := image.DecodeConfig(bytes.NewReader(page.Picture)); err != nil || max(size.Width, size.Height) > largestPicture {
+		page.Picture = nil
 	}
 }
 

@@ -4,6 +4,7 @@ package remote
 
 import (
 	"bufio"
+	"bytes"
 	"compress/flate"
 	"encoding/json"
 	"errors"
@@ -89,12 +90,18 @@ func reachHost(paths config.Paths, asked opener, hello *greeting) (host io.ReadW
 
 // compress passes on each piece as it comes. An empty flush is the heartbeat.
 func compress(out io.Writer, host io.Reader) error {
-	pieces := make(chan []byte)
+	pieces, done := make(chan []byte), make(chan struct{})
+	defer close(done)
 	go func() {
 		defer close(pieces)
 		for buffer := make([]byte, 256<<10); ; {
 			n, err := host.Read(buffer)
-			if pieces <- append([]byte(nil), buffer[:n]...); err != nil {
+			if err != nil {
+				return
+			}
+			select {
+			case pieces <- bytes.Clone(buffer[:n]):
+			case <-done:
 				return
 			}
 		}

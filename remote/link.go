@@ -151,8 +151,16 @@ func (s *session) charge() {
 	s.paid, s.owed = s.paid.Add(time.Duration(s.conn.received.Swap(0))*time.Second/updateRate), true
 }
 
-// excuse keeps a long reply, such as a diff or a page's script, from holding up the terminals.
-func (s *session) excuse() { s.conn.received.Store(0) }
+// send keeps a long reply, such as a diff or a page's script, from being charged to the terminals.
+func (s *session) send(out protocol.Outgoing) error {
+	if done := out.Done; done != nil {
+		out.Done = func(err error) {
+			s.conn.received.Store(0)
+			done(err)
+		}
+	}
+	return s.client.Send(out)
+}
 
 // askForUpdate passes over a host that has been asked already, unless it is eager: a key's echo
 // should not wait for an update that is on its way.

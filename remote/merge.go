@@ -23,7 +23,7 @@ func (r *Router) takeLocalLocked(update *protocol.Update) {
 		r.deliver(update)
 		return
 	}
-	r.guests.rename(update.Frames)
+	r.guests.take(update.Frames)
 	if update.Summoned {
 		r.wanted = r.local
 	}
@@ -77,7 +77,7 @@ func (r *Router) mergedLocked() *protocol.Snapshot {
 	for _, m := range r.machines[1:] {
 		m.InView = m == r.shown
 		merged.Remotes = append(merged.Remotes, m.RemoteInfo)
-		merged.Workspaces = append(merged.Workspaces, r.guests.describe(m.snapshot.Workspaces, merged.Guests)...)
+		merged.Workspaces = append(merged.Workspaces, m.snapshot.Workspaces...)
 		merged.Prompts = append(merged.Prompts, m.snapshot.Prompts...)
 	}
 	if r.shown == r.local {

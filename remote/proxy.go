@@ -29,7 +29,7 @@ func serveProxy(listener net.Listener, client func() *protocol.Client) {
 		}
 		go func() {
 			defer browser.Close()
-			if c := client(); c != nil {
+			if c := client(); c != nil && isOwn(browser) {
 				forward(browser, c)
 			}
 		}()

@@ -116,16 +116,15 @@ func (m *machine) send(out protocol.Outgoing) (err error) {
 	if out.Args, err = renamed(out.Args, protocol.OwnID); err != nil {
 		return err
 	}
-	if done, result, host, s := out.Done, out.Result, m.Host, m.session; done != nil {
+	if done, result, host := out.Done, out.Result, m.Host; done != nil {
 		out.Done = func(err error) {
-			s.excuse()
 			if adopt(host, result); err != nil {
 				err = errors.New(saidBy(host, err.Error()))
 			}
 			done(err)
 		}
 	}
-	return m.client.Send(out)
+	return m.session.send(out)
 }
 
 func (r *Router) noteTypingLocked(out protocol.Outgoing) {

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"net"
 	"slices"
 	"sync"
 	"time"
@@ -42,6 +43,8 @@ type machine struct {
 
 	session *session
 	hangUp  func()
+	// proxy is set once one of its pages has been drawn.
+	proxy net.Listener
 	// known is set for a host that has answered before, and so comes back with the window.
 	known bool
 }
@@ -67,7 +70,7 @@ func (r *Router) Join(local *protocol.Client) *protocol.Client {
 		<-local.Ended()
 		r.locked(func() {
 			for _, m := range r.machines[1:] {
-				r.hangUpLocked(m)
+				r.forgetLocked(m)
 			}
 		})
 	}()
@@ -134,7 +137,7 @@ func (r *Router) Disconnect(host string) {
 		if m == nil || m == r.local {
 			return
 		}
-		r.hangUpLocked(m)
+		r.forgetLocked(m)
 		r.machines = slices.DeleteFunc(r.machines, func(other *machine) bool { return other == m })
 		if r.wanted == m {
 			r.wanted = r.local
@@ -159,6 +162,12 @@ func (r *Router) Refuse(host string) {
 			r.stopLocked(m, unfit(host))
 		}
 	})
+}
+
+func (r *Router) forgetLocked(m *machine) {
+	if r.hangUpLocked(m); m.proxy != nil {
+		_ = m.proxy.Close()
+	}
 }
 
 func (r *Router) locked(work func()) {
