@@ -8,21 +8,7 @@ import (
 	"berth/workspace"
 )
 
-// watchLocked starts no browser for a page that a window on another machine draws with its own.
-func (w *window) watchLocked(p *livePane) watcher {
-	if page, is := p.content.(*webPage); is && w.overSSH {
-		info := protocol.PaneInfo{Kind: workspace.KindPage}
-		if page.describeLocked(&info, true); info.Forwarded() {
-			return drawnElsewhere{}
-		}
-	}
-	return p.content.watchLocked(w)
-}
-
-type drawnElsewhere struct{}
-
-func (drawnElsewhere) fill(*protocol.PaneFrame) bool { return false }
-func (drawnElsewhere) closeLocked()                  {}
+func (w *window) watchLocked(p *livePane) watcher { return p.content.watchLocked(w) }
 
 func keepAddress(page *webPage, _ *caller, address string) (none, error) {
 	page.Go(address)
