@@ -28,6 +28,7 @@ func (h *Host) showInLocked(record *workspace.Window, in *workspace.Workspace, t
 		w.assistant, w.keyed = tab, tab
 	case in.Board != nil:
 		w.board, w.keyed = in, tab
+		in.Place(tab, len(in.Tabs))
 	default:
 		if w != nil {
 			w.board, w.keyed = nil, nil
