@@ -16,11 +16,15 @@ import (
 	"berth/workspace"
 )
 
+// silent, as a reply, sends none.
+const silent = "silent"
+
 // fakeHost records requests, replies to each with null or its entry in replies, and sends what a test tells it to.
 type fakeHost struct {
 	conn    net.Conn
 	mu      sync.Mutex
 	heard   []string
+	lastID  uint64
 	replies map[string]string
 	// onAsked, if set, makes the update that answers each NextUpdate.
 	onAsked func() *protocol.Update
@@ -35,12 +39,13 @@ func newFakeHost() (*fakeHost, net.Conn) {
 			_ = json.Unmarshal(lines.Bytes(), &request)
 			h.mu.Lock()
 			h.heard = append(h.heard, request.Command+" "+string(request.Args))
+			h.lastID = max(h.lastID, request.ID)
 			result, onAsked := h.replies[request.Command], h.onAsked
 			h.mu.Unlock()
 			if result == "" {
 				result = "null"
 			}
-			if request.ID != 0 {
+			if request.ID != 0 && result != silent {
 				h.write(protocol.Response{ID: request.ID, Result: json.RawMessage(result)})
 			} else if request.Command == protocol.NextUpdate.Name && onAsked != nil {
 				h.write(protocol.Response{Update: onAsked()})

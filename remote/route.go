@@ -43,7 +43,9 @@ func (r *Router) routeLocked(out protocol.Outgoing) error {
 	case m == r.local:
 		err = m.client.Send(out)
 	case m.State == protocol.LinkUp:
-		r.noteTypingLocked(out)
+		if r.noteTypingLocked(out); len(to.ids) == 0 && out.Done != nil {
+			out.Done = r.whileInView(m, out.Done)
+		}
 		err = m.send(out)
 	case out.Done != nil || !(shows || strings.HasPrefix(out.Name, "view.")):
 		// Nothing is kept for later: a key that arrives a minute late may answer another question.
@@ -125,6 +127,18 @@ func (m *machine) send(out protocol.Outgoing) (err error) {
 		}
 	}
 	return m.session.send(out)
+}
+
+// whileInView refuses a late reply about the host in view, which the window would take for the next one's.
+func (r *Router) whileInView(m *machine, done func(error)) func(error) {
+	return func(err error) {
+		r.locked(func() {
+			if r.wanted != m {
+				err = fmt.Errorf("%s answered after it had left the view", m.Host)
+			}
+		})
+		done(err)
+	}
 }
 
 func (r *Router) noteTypingLocked(out protocol.Outgoing) {

@@ -167,3 +167,15 @@ func TestARemoteFileIsNeverOpenedHere(t *testing.T) {
 		}
 	})
 }
+
+func TestALateReplyIsNotTakenForAnotherHosts(t *testing.T) {
+	withWindow(t, func(t *testing.T, w *window) {
+		w.box.replies[protocol.Shells.Name] = silent
+		shells := protocol.Shells.Start(w.client, protocol.None{})
+		w.Show("")
+		synctest.Wait()
+		w.box.write(protocol.Response{ID: w.box.lastID, Result: []byte(`["theirs"]`)})
+		_, err := shells()
+		holds(t, fmt.Sprint(err), "left the view")
+	})
+}

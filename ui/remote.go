@@ -36,11 +36,14 @@ func (w *window) remoteInView() protocol.RemoteInfo {
 	return protocol.RemoteInfo{}
 }
 
-// cutOff reports whether the keyboard is in a workspace whose host cannot be reached.
-func (w *window) cutOff() bool {
+// linkDown reports whether the host in view cannot be reached.
+func (w *window) linkDown() bool {
 	machine := w.remoteInView()
-	return machine.Host != "" && machine.State != protocol.LinkUp && protocol.HostOf(w.keyed) != ""
+	return machine.Host != "" && machine.State != protocol.LinkUp
 }
+
+// cutOff reports whether the keyboard is in a pane that cannot be reached.
+func (w *window) cutOff() bool { return w.linkDown() && protocol.HostOf(w.keyed) != "" }
 
 // fullPath completes a path that starts from dir or ~, on the machine of the workspace in view.
 func (w *window) fullPath(dir, typed string) string {
