@@ -41,7 +41,7 @@ func (h *Host) snapshotLocked(c *caller) protocol.Snapshot {
 		workspaces = []*workspace.Workspace{c.window.workspace}
 	} else if c.window != nil {
 		workspaces, snapshot.Prompts = h.state.Shared(), h.promptsLocked()
-		snapshot.Boards, snapshot.RemoteView = h.boardsInfoLocked(c), h.remoteViewLocked(c.window)
+		snapshot.Boards, snapshot.Away = h.boardsInfoLocked(c), c.window.away
 		if tab := c.window.assistant; tab != nil {
 			snapshot.Assistant = new(h.tabInfoLocked(c, tab))
 		}

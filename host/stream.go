@@ -63,10 +63,6 @@ func (o *outbox) setClipboard(text string) { o.put(func() { o.pending.Clipboard 
 
 func (o *outbox) setSelection(text string) { o.put(func() { o.pending.Selection = &text }) }
 
-func (o *outbox) openURL(url string) {
-	o.put(func() { o.pending.URLs = addNotice(o.pending.URLs, url) })
-}
-
 func (o *outbox) raise() { o.put(func() { o.pending.Raise = true }) }
 
 func (o *outbox) exit(status int) { o.put(func() { o.pending.Exit, o.wanted = &status, true }) }

@@ -124,7 +124,7 @@ func (h *Host) settleViewersLocked(w *window) {
 		if p := h.panes[id]; p != nil && w.viewers[id] == nil {
 			v := &viewer{Viewer: p.NewViewer(w.wake), of: p, inPanel: inPanel(id), onBoard: onBoard(id)}
 			if w.viewers[id] = v; p.content != nil {
-				v.watcher = w.watchLocked(p)
+				v.watcher = p.content.watchLocked(w)
 			} else if size, known := w.fits[id]; known { // A resumed agent takes the place of its old pane.
 				v.Fit(size)
 			}

@@ -118,8 +118,6 @@ type Update struct {
 	// Selection is text that the person selected, for pasting with the middle button.
 	Selection *string  `json:"selection,omitempty"`
 	Notices   []string `json:"notices,omitempty"`
-	// URLs are pages to show in the browser.
-	URLs []string `json:"urls,omitempty"`
 	// Board asks the window to show or hide a board as a click would.
 	Board *BoardView `json:"board,omitempty"`
 	// Mail is a message to open in the person's mail program.

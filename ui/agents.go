@@ -20,7 +20,7 @@ import (
 // knownAgents lists the agents and profiles. Until the host has said which are installed it lists
 // them all, so that a picker opens at once and no key meant for it reaches a shell.
 func (w *window) knownAgents() []protocol.AgentChoice {
-	choices := w.agentChoices
+	choices := w.agentChoices[w.remoteInView().Host]
 	if choices == nil {
 		for _, agent := range agents.NewCatalog(w.settings).All() {
 			choices = append(choices, protocol.AgentChoice{Description: agent, Installed: true})
@@ -48,8 +48,9 @@ func (w *window) agentOptions(pick func(protocol.AgentChoice)) (options []kit.Op
 }
 
 func (w *window) refreshAgentChoices(then func()) {
+	host := w.remoteInView().Host
 	link.Ask(w.link, protocol.AgentChoices, protocol.None{}, func(choices []protocol.AgentChoice) {
-		w.agentChoices = choices
+		w.agentChoices[host] = choices
 		then()
 	})
 }

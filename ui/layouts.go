@@ -36,11 +36,11 @@ type layouts struct {
 
 func (w *window) followLayouts() {
 	in, l := w.workspace, &w.layouts
+	if in == nil || in.ID != l.workspace {
+		*l = layouts{}
+	}
 	if in == nil || (in.ID == l.workspace && in.LayoutsVersion == l.version) {
 		return
-	}
-	if in.ID != l.workspace {
-		*l = layouts{}
 	}
 	l.workspace, l.version = in.ID, in.LayoutsVersion
 	link.Ask(w.link, protocol.Templates, in.ID, func(fresh protocol.Layouts) {

@@ -55,16 +55,21 @@ func (w *window) openSecret(prompt protocol.Prompt) *kit.Modal {
 	}
 	dialog := w.showReadingOver([]fyne.CanvasObject{field, kit.Line(8, label, remember, label)},
 		prompt.Asker+" needs a secret", "Berth does exactly this with it. The agent gets the outcome, with the value masked.", text, append(choices, submit)...)
+	w.focusSecret(dialog, field)
+	return dialog
+}
+
+// focusSecret gives a dialog's masked field the keyboard, and the terminal's paste key.
+func (w *window) focusSecret(dialog *kit.Modal, field *kit.SecretField) {
 	w.Canvas().Focus(field)
 	dialogKey := dialog.OnKey
 	dialog.OnKey = func(key term.Key) bool {
-		if action, _ := w.settings.Keys.Lookup(keys.Chord{Code: key.Code, Mods: key.Mods}); action == keys.Paste {
+		if action, _ := w.settings.Keys.Lookup(chordOf(key)); action == keys.Paste {
 			field.Paste()
 			return true
 		}
 		return dialogKey(key)
 	}
-	return dialog
 }
 
 func (w *window) giveSecret(args protocol.GiveSecretArgs) {

@@ -75,14 +75,15 @@ type window struct {
 	remotes        remotes
 	// dismissedProblems stay dismissed when their workspace comes back into view.
 	dismissedProblems map[string]bool
-	// agentChoices is nil until the host has been asked.
-	agentChoices []protocol.AgentChoice
+	// agentChoices has those of each host that has been asked.
+	agentChoices map[string][]protocol.AgentChoice
 }
 
 func newWindow(application fyne.App, paths config.Paths, file *config.File, request protocol.AttachArgs) *window {
 	w := &window{
 		active: true, app: application, paths: paths, file: file, request: request, settings: file.Current().Settings,
 		snapshot: &protocol.Snapshot{}, appearance: request.Appearance, typedKeys: map[term.KeyCode]bool{}, dismissedProblems: map[string]bool{},
+		agentChoices: map[string][]protocol.AgentChoice{},
 	}
 	kit.UseStyle(w.appearance.Palette, w.settings.Appearance.Zoom, 1)
 	w.actions = w.newActions()
@@ -288,9 +289,6 @@ func (w *window) apply(update *protocol.Update) {
 	for _, notice := range update.Notices {
 		w.notices.Say(notice)
 	}
-	for _, address := range update.URLs {
-		w.openPage(address)
-	}
 	if update.Board != nil {
 		w.boards.ShowBoard(*update.Board)
 	}
@@ -332,7 +330,7 @@ func (w *window) showSnapshot(snapshot *protocol.Snapshot) {
 	w.offerDevshell()
 	if w.tab != nil {
 		w.empty.clear()
-	} else if w.attached {
+	} else if w.attached && !w.linkDown() {
 		w.showNoTabs()
 	}
 	w.showRemotes()
