@@ -5,7 +5,6 @@ package e2e
 import (
 	"fmt"
 	"image"
-	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -248,18 +247,14 @@ func TestTheRepoTerminalStaysAcrossWorkspaces(t *testing.T) {
 
 func TestToolbarAndServerButtons(t *testing.T) {
 	b := start(t)
-	b.WriteFile("bin/xdg-open", "#!/bin/sh\necho \"$@\" >> ~/opened\n")
-	b.Env = append(b.Env, "PATH="+b.Home+"/bin:/usr/bin:/bin")
-	unused, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	_ = unused.Close()
+	b.ConfineBrowser()
+	unused := b.UnusedAddress()
+	b.WriteFile("app/index.html", `<body style="background:#d8f5df">`)
 	b.WriteFile(b.ConfigFile(), "[appearance]\ntheme = 'dark'\n")
 	b.WriteFile("app/workspace.clave", fmt.Sprintf(`{"groups": [{"name": "Tools", "toolbar": true, "terminals": [
 		{"command": "python3 -u -m http.server 0 --bind 127.0.0.1", "commandMode": "auto", "icon": "globe", "color": "teal", "serverUrl": "http://%s"},
 		{"command": "echo quick", "commandMode": "auto", "icon": "rocket", "color": "yellow"}]},
-		{"name": 5}]}`, unused.Addr()))
+		{"name": 5}]}`, unused))
 	w := b.OpenWindow("app")
 	w.WaitText(harness.Prompt)
 	w.Keep("layout-problem", steadyShot(t, w))
@@ -267,14 +262,15 @@ func TestToolbarAndServerButtons(t *testing.T) {
 		b.WriteFile("app/workspace.clave", strings.Replace(b.ReadFile("app/workspace.clave"), "5}]", `"Other"}]`, 1))
 	})
 
-	server, quick := image.Pt(terminalArea.Max.X-109, 18), image.Pt(terminalArea.Max.X-83, 18)
+	server, quick := image.Pt(terminalArea.Max.X-137, 18), image.Pt(terminalArea.Max.X-111, 18)
 	choose(t, w, func() { w.Click(server) }, "review-toolbar", trust)
-	harness.Eventually(t, "the page opens where the server really is", func() bool { return strings.HasPrefix(b.ReadFile("opened"), "http://127.0.0.1:") })
-	address := b.ReadFile("opened")
-	same(t, "whether that is the expected port", strings.Contains(address, unused.Addr().String()), false)
+	w.WaitColour(0xd8f5df) // The page opens where the server really is, which is not the expected port.
 	w.Keep("toolbar", steadyShot(t, w))
+	page := w.Tab()
+	w.Key("alt+1")
+	w.WaitTab("another tab is in view", func(tab protocol.TabInfo) bool { return tab.ID != page.ID })
 	w.Click(server)
-	waitFile(b, "opened", address+address)
+	w.WaitTab("the same page comes forward", func(tab protocol.TabInfo) bool { return tab.ID == page.ID })
 	w.Mouse("click 3")
 	w.WaitTab("a right click shows its terminal", func(tab protocol.TabInfo) bool { return strings.HasPrefix(tab.Name, "python3") })
 
@@ -282,7 +278,7 @@ func TestToolbarAndServerButtons(t *testing.T) {
 	w.WaitTab("a plain button shows its terminal", named("echo quick"))
 	w.WaitText("quick\n" + harness.Prompt)
 	w.Key("alt+1")
-	harness.Eventually(t, "it closes once left", func() bool { return len(b.Tabs()) == 2 })
+	harness.Eventually(t, "it closes once left", func() bool { return len(b.Tabs()) == 3 })
 }
 
 func TestTabsAreDraggedBetweenGroups(t *testing.T) {
