@@ -135,7 +135,9 @@ type window struct {
 var usual = Viewport{Width: 400, Height: 320, Scale: 1}
 
 func open(t *testing.T, b *Browser, address string) *window {
-	if _, err := Find(b.options.Program()); err != nil {
+	if _, err := Find(b.options.Program()); err != nil && os.Getenv("CI") == "true" {
+		t.Fatal(err)
+	} else if err != nil {
 		t.Skip(err)
 	}
 	page := b.NewPage(address, Owner{})

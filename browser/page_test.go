@@ -56,7 +56,9 @@ func TestOnlyAWatchedPageThatChangesStreams(t *testing.T) {
 	w.click(0)
 	w.Close()
 	w.hears(s, "runs hidden")
-	shared.locked(func() { same(t, "bytes held while hidden", len(w.page.top().screen.picture), 0) })
+	heard := len(s.all())
+	w.until("it runs on", func() bool { return len(s.all()) > heard+3 })
+	shared.locked(func() { same(t, "pictures while hidden", w.page.top().screen.run, 0) })
 	again := watch(t, w.page)
 	again.until("pictures again", func() bool { return again.pictures > 2 })
 }

@@ -17,8 +17,12 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// quitPatience is how long a browser may take to store its cookies and leave.
-const quitPatience = 3 * time.Second
+const (
+	// startPatience is how long a program may take to show that it is a browser.
+	startPatience = 30 * time.Second
+	// quitPatience is how long a browser may take to store its cookies and leave.
+	quitPatience = 3 * time.Second
+)
 
 // process is one run of the browser. It speaks over chromedp's pipe but keeps its own sessions:
 // chromedp's mirror each page's DOM, wait for every reply, and cannot hold a new pop-up or frame
@@ -102,7 +106,9 @@ func (b *Browser) startLocked(scale float64) (*process, error) {
 	go p.transmit()
 	go p.receive()
 
+	silence := time.AfterFunc(startPatience, func() { p.pipe.Close() })
 	call(p.root, browser.GetVersion, cdp.Empty{}, func(version browser.GetVersionResult) {
+		silence.Stop()
 		p.userAgent = strings.Replace(version.UserAgent, "HeadlessChrome", "Chrome", 1)
 	})
 	p.takeDownloads("")
@@ -145,12 +151,12 @@ func (p *process) receive() {
 	}
 	p.pipe.Close()
 	impatience := time.AfterFunc(quitPatience, func() { kill(p.command.Process) })
-	err := p.command.Wait()
+	_ = p.command.Wait() // ProcessState says how it ended.
 	impatience.Stop()
 	kill(p.command.Process) // Its helpers, if it crashed.
 	close(p.ended)
 	p.locked(func() {
-		p.endedLocked(p, fmt.Sprintf("%s ended (%v). See %s.", filepath.Base(p.command.Path), err, p.logFile()))
+		p.endedLocked(p, fmt.Sprintf("%s ended (%v). See %s.", p.command.Path, p.command.ProcessState, p.logFile()))
 	})
 }
 

@@ -32,6 +32,7 @@ type screen struct {
 	shown, focused bool
 	viewport       Viewport
 
+	// picture is the latest, kept while hidden so that the page is back at once.
 	picture []byte
 	// unacknowledged holds the pictures that no view has taken. The browser sends no more meanwhile.
 	unacknowledged []int64
@@ -78,7 +79,7 @@ func (t *tab) hide() {
 	if !s.shown {
 		return
 	}
-	s.shown, s.focused, s.picture, s.run = false, false, nil, 0
+	s.shown, s.focused, s.run = false, false, 0
 	t.acknowledge()
 	send(t.session, page.StopScreencast, cdp.Empty{})
 	send(t.session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{})

@@ -98,6 +98,7 @@ func TestAnAgentPinsADevServerAndThePersonUsesAndMarksIt(t *testing.T) {
 	w.WaitColour(thanks)
 	steadyShot(t, w)
 	page := w.Find(thanks)
+	page.Min.X-- // The divider lies over it.
 
 	pane := w.Tab().Focused
 	told := lead.Call("list", `{}`) + lead.Call("read_session", `{"sessionId":%q}`, pane) + b.Run("list", "--json")
@@ -201,21 +202,22 @@ func TestALayoutsPagesOpenInWebPanes(t *testing.T) {
 	w.WaitTab("the group starts", named("work"))
 	steadyShot(t, w)
 
-	w.Click(sidebarRow(6))
+	w.Click(sidebarRow(5))
 	w.WaitColour(nameField)
 	w.Keep("web-group", steadyShot(t, w))
-	tabs := len(b.Tabs())
+	page := w.Tab()
 	w.Key("alt+1")
-	w.WaitTab("another tab is in view", func(tab protocol.TabInfo) bool { return tab.Name != address })
-	w.Click(sidebarRow(7))
-	w.WaitColour(nameField)
-	same(t, "tabs after a second click", len(b.Tabs()), tabs)
-
+	w.WaitTab("another tab is in view", func(tab protocol.TabInfo) bool { return tab.ID != page.ID })
 	w.Click(sidebarRow(6))
+	w.WaitTab("the same page comes forward", func(tab protocol.TabInfo) bool { return tab.ID == page.ID })
+
+	w.Click(sidebarRow(5))
 	w.WaitColour(thanks)
-	palette(w, "save group")
-	w.Key("Return")
-	same(t, "sessions in the file", strings.Count(b.ReadFile("app/workspace.clave"), `"name"`), 2)
+	file := b.ReadFile("app/workspace.clave")
+	b.Run("call", "clave_rename", `{"target":"group","id":"Site","name":"Shop"}`)
+	choose(t, w, func() { palette(w, "save group") }, "save-pages", 0)
+	harness.Eventually(t, "the group is saved", func() bool { return b.ReadFile("app/workspace.clave") != file })
+	same(t, "names in the file, which has no session for a page", strings.Count(b.ReadFile("app/workspace.clave"), `"name"`), 2)
 }
 
 func TestAWebTabOutlastsItsBrowserAndItsHost(t *testing.T) {
@@ -227,7 +229,6 @@ func TestAWebTabOutlastsItsBrowserAndItsHost(t *testing.T) {
 	w.WaitText(harness.Prompt)
 	w.Key("ctrl+shift+alt+t")
 	w.WaitTab("a web tab opens", named("Web page"))
-	w.Keep("web-empty", w.Shot())
 	w.Type(address + "/first\n")
 	w.WaitColour(0x0b7d71)
 	w.Keep("web-no-browser", steadyShot(t, w))

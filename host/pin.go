@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 
+	"berth/browser"
 	"berth/protocol"
 	"berth/workspace"
 	"berth/workspace/clave"
@@ -111,6 +112,10 @@ func (h *Host) planPinLocked(p *pin, path string) error {
 	}
 	p.content.Name, p.content.Color = group.Name, clave.Color(group.Color)
 	p.content.Terminals = savedTerminals(group, p.content.Terminals)
+	if page, _ := p.content.Page(); group.Page != "" && page.URL != group.Page {
+		path, _ := browser.PathOf(group.Page)
+		p.content.View = cmp.Or(path, group.Page)
+	}
 	h.planSessionsLocked(p)
 	return nil
 }
@@ -195,7 +200,10 @@ func savedTerminals(group *workspace.Group, before []clave.Terminal) (terminals 
 		}
 		terminal := clave.Terminal{
 			Command: live.Command, CommandMode: clave.ModePrefill, Color: clave.Color(live.Color), Icon: clave.Icon(live.Icon), Cwd: live.Dir,
-			ServerURL: live.ServerURL, AutoLaunchLocalhost: live.OpensURL, GroupView: group.PageServer == live.ID,
+			ServerURL: live.ServerURL, AutoLaunchLocalhost: live.OpensURL,
+		}
+		if group.PageServer == live.ID && isWebURL(group.Page) {
+			terminal.ServerURL, terminal.GroupView = group.Page, true
 		}
 		if live.Auto {
 			terminal.CommandMode = clave.ModeAuto

@@ -233,7 +233,7 @@ func (l *listing) addGroups(in protocol.WorkspaceInfo, window *workspace.WindowI
 	running := map[workspace.GroupID]string{}
 	for _, group := range in.Groups {
 		listed := listedGroup{
-			ID: group.ID, Name: group.Name, Cwd: group.Dir, Color: orNull(group.Color), View: groupViewOf(protocol.ViewInfo{URL: group.Page}),
+			ID: group.ID, Name: group.Name, Cwd: group.Dir, Color: orNull(group.Color), View: groupViewOf(protocol.ViewInfo{URL: group.Page, Title: group.PageTitle, Server: group.PageServer}),
 			SessionIDs: []workspace.TabID{}, inWorkspace: at, WindowID: window, Terminals: []listedTerminal{},
 		}
 		for _, tab := range in.Tabs {

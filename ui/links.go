@@ -53,6 +53,6 @@ func (w *window) openConfigFile() {
 		w.notices.Say(err.Error())
 		return
 	}
-	protocol.EditFile.Post(w.Client(), protocol.EditFileArgs{File: w.paths.Config})
+	protocol.EditFile.Post(w.link.Local().Client, protocol.EditFileArgs{File: w.paths.Config})
 	w.frame.RequestFocus()
 }

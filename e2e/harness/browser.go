@@ -18,7 +18,9 @@ import (
 // ConfineBrowser gives web panes a proxy that fails the test on any request beyond loopback. It
 // must come before the first window, and skips the test if there is no chromium.
 func (b *Berth) ConfineBrowser() {
-	if _, err := exec.LookPath("chromium"); err != nil {
+	if _, err := exec.LookPath("chromium"); err != nil && os.Getenv("CI") == "true" {
+		b.T.Fatal(err)
+	} else if err != nil {
 		b.T.Skip(err)
 	}
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

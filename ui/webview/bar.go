@@ -29,6 +29,8 @@ type bar struct {
 	pane                  *Pane
 	field                 *addressField
 	back, forward, reload *kit.Button
+	// interrupted is set if the pane lost the keyboard while the address had it.
+	interrupted bool
 }
 
 func newBar(p *Pane) *bar {
@@ -94,8 +96,8 @@ func (b *bar) reloadOrStop() {
 }
 
 // follow shows the page's state, but leaves alone an address that is being typed.
-func (b *bar) follow() {
-	if !b.editing() && !b.field.changed {
+func (b *bar) follow(moved bool) {
+	if !b.field.changed || (moved && !b.editing()) {
 		b.showAddress()
 	}
 	b.Refresh()
@@ -103,7 +105,9 @@ func (b *bar) follow() {
 
 func (b *bar) showAddress() {
 	if address := kit.Visible(b.pane.status.Address); address != b.field.Text {
-		b.field.SetText(address)
+		if b.field.SetText(address); b.editing() {
+			b.field.SelectAll()
+		}
 	}
 	b.field.changed = false
 }

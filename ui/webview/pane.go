@@ -179,7 +179,7 @@ func (p *Pane) setStatus(status browser.Status) {
 		p.showQuestion(asked)
 	}
 	if p.bar != nil {
-		p.bar.follow()
+		p.bar.follow(status.Address != before.Address)
 	}
 	p.settle()
 }
@@ -197,6 +197,9 @@ func (p *Pane) settle() {
 	case !p.active || p.window.Canvas.Overlays().Top() != nil:
 	case p.question != nil:
 		p.question.takeKeyboard()
+	case p.bar != nil && p.bar.interrupted:
+		p.bar.interrupted = false
+		p.window.Canvas.Focus(p.bar.field)
 	case p.bar != nil && p.known && p.status.Address == "" && !p.bar.field.left:
 		p.bar.takeKeyboard()
 	}
@@ -205,6 +208,9 @@ func (p *Pane) settle() {
 // SetActive implements panes.Content.
 func (p *Pane) SetActive(active bool) {
 	if p.active = active; !active {
+		if p.bar != nil {
+			p.bar.interrupted = p.bar.editing()
+		}
 		p.releaseKeyboard()
 	}
 	post(p, protocol.PageFocus, active)
@@ -225,6 +231,9 @@ func (p *Pane) claimKeyboard() {
 }
 
 func (p *Pane) pressed() {
+	if p.bar != nil {
+		p.bar.interrupted = false
+	}
 	p.releaseKeyboard()
 	p.claimKeyboard()
 }
