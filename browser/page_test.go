@@ -322,3 +322,21 @@ func TestAMissingBrowserIsExplained(t *testing.T) {
 		t.Error(w.status.Problem)
 	}
 }
+
+func TestAPageIsCurrentWheneverItIsShownAgain(t *testing.T) {
+	s := serve(t, "/", `<title>T</title><body style="background:#000000"><script>
+		let n = 0;
+		onkeydown = () => document.body.style.background = "rgb(0,0," + ++n + ")";
+		setInterval(() => document.hidden && say("hidden " + n), 20)</script>`)
+	w := open(t, shared, s.URL)
+	w.shows("T")
+	for n := range uint32(9) {
+		w.typeText("x")
+		if w.Close(); n%3 == 2 {
+			w.hears(s, fmt.Sprint("hidden ", n+1))
+		}
+		w = watch(t, w.page)
+		w.Focus(n%2 == 0)
+		w.sees(5, 5, n+1)
+	}
+}

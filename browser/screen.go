@@ -63,7 +63,7 @@ func (t *tab) show(viewport Viewport, focused bool) {
 	})
 	send(t.session, setVisibleSize, visibleSize{pixels(viewport.Width, t.process.scale), pixels(viewport.Height, t.process.scale)})
 	if !wasShown {
-		t.setWindowState(browser.WindowStateNormal)
+		t.settleWindow()
 		t.retrySoon()
 	}
 	s.run = 0
@@ -83,15 +83,18 @@ func (t *tab) hide() {
 	t.acknowledge()
 	send(t.session, page.StopScreencast, cdp.Empty{})
 	send(t.session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{})
-	t.setWindowState(browser.WindowStateMinimized)
+	t.settleWindow()
 }
 
-func (t *tab) setWindowState(state browser.WindowState) {
+// settleWindow minimises a hidden page's window, and restores a shown one's.
+func (t *tab) settleWindow() {
 	root := t.process.root
 	call(root, browser.GetWindowForTarget, browser.GetWindowForTargetParams{TargetID: t.target}, func(window browser.GetWindowForTargetResult) {
-		if window.Bounds.WindowState != state {
-			send(root, browser.SetWindowBounds, browser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: &browser.Bounds{WindowState: state}})
+		state := browser.WindowStateMinimized
+		if t.screen.shown {
+			state = browser.WindowStateNormal
 		}
+		send(root, browser.SetWindowBounds, browser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: &browser.Bounds{WindowState: state}})
 	})
 }
 
