@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"net"
 	"os"
 	"path/filepath"
@@ -26,11 +27,6 @@ import (
 type hosting struct {
 	// inHerdr has the person's own agents that the assistant was last told of.
 	inHerdr map[protocol.Target]*herdrAgent
-}
-
-func addHostingCommands(commandTable) {}
-func (h *Host) startHosted(_ launch, _ *livePane, command shell.Command, options pane.Options) (*pane.Pane, error) {
-	return pane.Start(command, options)
 }
 
 // keepersDir is not among the runtime files, which a logout removes while tmux runs on.
@@ -66,9 +62,11 @@ func (h *Host) runsOn(id workspace.PaneID) bool {
 func (h *Host) startKept(c *caller, l launch, p *livePane, options pane.Options) (*pane.Pane, error) {
 	keeper, dir := h.keeperOf(l.id)
 	now, err := keeper.Describe()
-	if now.Running {
+	switch {
+	case errors.Is(err, os.ErrDeadlineExceeded): // Its agent may well be running.
+	case now.Running:
 		err = h.adopt(l, p, *now.Run)
-	} else {
+	default:
 		keeper.End()
 		if now, err = h.launchKept(c, l, p, keeper, dir, options.Size); err != nil {
 			keeper.End()

@@ -208,11 +208,13 @@ func (k *keeping) relayOutput() {
 // report matches what a terminal sends unasked by the person: answers, and news of the mouse and focus.
 var report = regexp.MustCompile(`\x1b[\]P_][^\a\x1b]*(\a|\x1b\\)|\x1b\[([?><][\d;]*\$?[a-zA-Z]|[\d;]*(\$y|[Rnt])|[IO])`)
 
+func typedByPerson(input []byte) bool { return len(report.ReplaceAll(input, nil)) > 0 }
+
 func (k *keeping) relayInput() {
 	buffer := make([]byte, 64<<10)
 	for n, err := os.Stdin.Read(buffer); err == nil; n, err = os.Stdin.Read(buffer) {
 		_ = k.write(func() []byte { // With no agent, what is typed goes nowhere.
-			if len(report.ReplaceAll(buffer[:n], nil)) > 0 {
+			if typedByPerson(buffer[:n]) {
 				k.typedAt = time.Now()
 			}
 			return buffer[:n]

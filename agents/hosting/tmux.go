@@ -19,7 +19,9 @@ type tmux struct{}
 
 // tmuxOptions pass on keys, colours, the clipboard and the title. An older tmux ignores those that it lacks.
 var tmuxOptions = [][2]string{
-	{"escape-time", "10"}, {"extended-keys", "on"}, {"focus-events", "on"}, {"set-clipboard", "on"},
+	// Codex asks for Shift+Enter only in the kitty protocol, which tmux does not hear.
+	{"extended-keys", "always"}, {"extended-keys-format", "csi-u"},
+	{"escape-time", "10"}, {"focus-events", "on"}, {"set-clipboard", "on"},
 	{"terminal-features[90]", "xterm*:RGB:extkeys:hyperlinks:usstyle:sync"},
 	{"status", "off"}, {"mouse", "on"}, {"history-limit", "10000"}, {"set-titles", "on"}, {"set-titles-string", "#T"},
 }
