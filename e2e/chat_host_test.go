@@ -224,6 +224,33 @@ func TestChatQuestionsAndPlans(t *testing.T) {
 	})
 }
 
+func TestChatAsksForSubAgentsAndOtherServers(t *testing.T) {
+	forBothChats(t, func(t *testing.T, r *chatRig) {
+		own := fmt.Sprintf("[mcp_servers.own]\ncommand = %q\nargs = ['mcp']\nenv_vars = ['BERTH_HOME']\ndefault_tools_approval_mode = 'prompt'\n", r.b.Executable)
+		r.home.Write(t, ".codex/config.toml", r.b.ReadFile(filepath.Join(r.home.Dir, ".codex/config.toml"))+own)
+		spawn := agentkit.Call("spawn_agent", `{"message":"the errand"}`)
+		if r.agent == agents.Claude {
+			spawn = agentkit.Call("Agent", `{"description":"Help","prompt":"the errand","subagent_type":"general-purpose"}`)
+		}
+		r.model.When("get help", spawn, agentkit.Say("Asked."))
+		r.model.When("the errand", agentkit.Background("touch helped; tail -f /dev/null"), agentkit.Say("For the parent only."))
+		r.open(agents.Session{})
+		r.Send("get help")
+		holds(t, r.Reply(chat.Reply{Choice: chat.Allow}).Subject, "touch helped")
+		r.WaitItem(chat.Answer, "Asked.", "")
+		harness.Eventually(t, "the sub-agent's command has a tab", func() bool { return len(r.b.Tabs()) == 2 })
+		same(t, "whether its call is nested", r.View().Find(chat.Tool, "touch helped").Nested, true)
+		same(t, "its answer", r.View().Find(chat.Answer, "parent only").Text, "")
+		if r.agent == agents.Codex {
+			r.model.When("use the server", agentkit.Call("mcp__own__clave_list", `{"workspace":"active"}`), agentkit.Say("Used."))
+			r.Send("use the server")
+			request := r.Reply(chat.Reply{Choice: chat.Allow})
+			holds(t, request.Subject+request.Input, "clave_list", "active")
+			r.WaitItem(chat.Tool, "sessions", "")
+		}
+	})
+}
+
 const servingCommand = "touch started; while [ ! -e go ]; do sleep 0.1; done; echo serving; while [ ! -e end ]; do sleep 0.1; done; exit 3"
 
 // backgroundTabs has the agent start two commands, of which one is stopped and the other ends.

@@ -133,7 +133,7 @@ func (h *Host) sendToChat(c *caller, args protocol.For[chat.Message]) (none, err
 	case !isCommand:
 		return none{}, in.Send(args.Value, in.viewOf(c))
 	case line == "":
-		return none{}, errors.New("type a command after the !")
+		return none{}, errors.New("type a command after the ! to run it")
 	case len(args.Value.Attachments) > 0:
 		return none{}, errors.New("a command takes no attachments; remove them first")
 	}

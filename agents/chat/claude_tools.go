@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"regexp"
 	"strings"
 
 	"berth/workspace/git"
@@ -66,6 +67,9 @@ func mcpTitle(server, tool string) string {
 	return server + ": " + tool
 }
 
+// taskInText is needed for a sub-agent's results, which come without a claudeOutcome.
+var taskInText = regexp.MustCompile(`^Command .*\bID: (\w+)\b.* Output is being written to: (.+?\.output)`)
+
 // hearResults opens tabs for background commands only if they are live.
 func (d *claude) hearResults(content blocks, outcome claudeOutcome, live bool) {
 	for _, part := range content {
@@ -75,17 +79,21 @@ func (d *claude) hearResults(content blocks, outcome claudeOutcome, live bool) {
 			continue
 		}
 		var progress Progress
-		switch text := part.Content.text(); {
+		text := part.Content.text()
+		if task := taskInText.FindStringSubmatch(text); task != nil && e.Nested {
+			outcome.claudeTask = claudeTask{task[1], task[2]}
+		}
+		switch {
 		case d.denied[key] || part.IsError && strings.HasPrefix(text, refusal):
 			progress = Denied
 		case part.IsError && strings.HasPrefix(text, "The user doesn't want to"):
 			progress = Stopped
 		case part.IsError:
 			progress = Failed
-			d.write(key, text)
+			d.write(key, strings.TrimSuffix(strings.TrimPrefix(text, "<tool_use_error>"), "</tool_use_error>"))
 		case outcome.Type == "create" || len(outcome.StructuredPatch) > 0:
 			e.Diffs, e.Input = []git.File{d.madeEdit(outcome)}, ""
-		case outcome.claudeTask.ID != "":
+		case outcome.ID != "":
 			d.write(key, "Left running in the background.")
 		default:
 			d.write(key, text)

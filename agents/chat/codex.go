@@ -16,7 +16,9 @@ type codex struct {
 	turn  string
 	// edits are the running file changes, for the requests that name them.
 	edits map[string]json.RawMessage
-	jobs  map[string]*codexJob
+	// threads says whose each running command is: the conversation's or a sub-agent's.
+	threads map[string]string
+	jobs    map[string]*codexJob
 	// warned holds the warnings so far, as Codex repeats them with every turn.
 	warned map[string]bool
 }
@@ -24,7 +26,7 @@ type codex struct {
 func newCodex(c *Conversation) *codex {
 	return &codex{
 		Conversation: c, calls: map[int]func(json.RawMessage, string){},
-		edits: map[string]json.RawMessage{}, jobs: map[string]*codexJob{}, warned: map[string]bool{},
+		edits: map[string]json.RawMessage{}, threads: map[string]string{}, jobs: map[string]*codexJob{}, warned: map[string]bool{},
 	}
 }
 
@@ -164,10 +166,10 @@ func (d *codex) hear(line []byte) {
 }
 
 func (d *codex) hearEvent(method string, event codexEvent) {
-	nested := event.ThreadID != "" && event.ThreadID != d.id
+	thread := cmp.Or(event.ThreadID, d.id)
 	switch method {
 	case "item/started", "item/completed":
-		d.hearItem(event.Item, nested, method == "item/completed")
+		d.hearItem(thread, event.Item, method == "item/completed")
 	case "item/commandExecution/outputDelta":
 		if d.write(event.ItemID, event.Delta); d.jobs[event.ItemID] != nil {
 			d.jobs[event.ItemID].print(event.Delta)
@@ -175,9 +177,10 @@ func (d *codex) hearEvent(method string, event codexEvent) {
 	case "serverRequest/resolved":
 		d.dropRequests(func(r pending) bool { return strings.HasSuffix(r.key, " "+string(event.RequestID)) })
 	case "turn/completed":
-		d.dropRequests(func(r pending) bool { return strings.HasPrefix(r.key, event.ThreadID+" ") })
+		d.dropRequests(func(r pending) bool { return strings.HasPrefix(r.key, thread+" ") })
+		d.findJobs(thread, true)
 	}
-	if !nested {
+	if thread == d.id {
 		d.hearOwnEvent(method, event)
 	}
 }
@@ -228,7 +231,6 @@ func (d *codex) hearTurnEnd(turn codexTurn) {
 	d.stopAll(func(key string, e *entry) bool {
 		return e.Kind == Shell || key == retryKey || e.Nested || e.Title == commandTitle
 	})
-	d.findJobs(true)
 	switch {
 	case turn.Status == "interrupted":
 		d.endTurn(agents.Idle)

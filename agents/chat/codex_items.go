@@ -73,20 +73,23 @@ func (d *codex) describe(it codexItem) Item {
 	return Item{}
 }
 
-func (d *codex) hearItem(it codexItem, nested, complete bool) {
-	item := d.describe(it)
+func (d *codex) hearItem(thread string, it codexItem, complete bool) {
+	item, nested := d.describe(it), thread != d.id
+	if item.Kind != "" && !complete && item.Title != commandTitle {
+		d.findJobs(thread, false) // The model has gone on, so it no longer waits for its commands.
+	}
 	if item.Nested = nested; item.Kind == "" || (nested && item.Kind != Tool) {
 		return
 	}
-	if d.finish(retryKey, ""); !complete && item.Title != commandTitle {
-		d.findJobs(false) // The model has gone on, so it no longer waits for its commands.
-	}
+	d.finish(retryKey, "")
 	if d.open[it.ID] == nil && (item.Kind == Tool || (complete && item.Text != "")) {
 		d.begin(it.ID, item)
 	}
 	if !complete {
 		if it.Changes != nil {
 			d.edits[it.ID] = it.Changes
+		} else if item.Title == commandTitle {
+			d.threads[it.ID] = thread
 		}
 		return
 	}
@@ -102,6 +105,7 @@ func (d *codex) hearItem(it codexItem, nested, complete bool) {
 	}
 	delete(d.edits, it.ID)
 	delete(d.jobs, it.ID)
+	delete(d.threads, it.ID)
 }
 
 // withoutShell returns the script of "/bin/bash -lc SCRIPT", and any other command as it is.
@@ -178,23 +182,23 @@ func (j *codexJob) follow(ctx context.Context, to io.Writer) int {
 	return int(j.status.Load())
 }
 
-// findJobs asks which of the running commands are in the background. After a turn the others are over.
-func (d *codex) findJobs(turnEnded bool) {
+// findJobs asks which of a thread's running commands are in the background. After a turn the others are over.
+func (d *codex) findJobs(thread string, turnEnded bool) {
 	var unknown []string
-	for key, e := range d.open {
-		if e.Title == commandTitle && !e.Nested && d.jobs[key] == nil {
+	for key := range d.open {
+		if owner, isCommand := d.threads[key]; isCommand && owner == thread && d.jobs[key] == nil {
 			unknown = append(unknown, key)
 		}
 	}
 	if unknown == nil {
 		return
 	}
-	d.call("thread/backgroundTerminals/list", raw(codexParams{Thread: d.id}), func(result json.RawMessage, _ string) {
+	d.call("thread/backgroundTerminals/list", raw(codexParams{Thread: thread}), func(result json.RawMessage, _ string) {
 		for _, listed := range decode[struct {
 			Data []struct{ ItemID, ProcessID string }
 		}](result).Data {
 			if e := d.open[listed.ItemID]; e != nil && d.jobs[listed.ItemID] == nil && slices.Contains(unknown, listed.ItemID) {
-				d.jobs[listed.ItemID] = d.startJob(e, listed.ProcessID)
+				d.jobs[listed.ItemID] = d.startJob(e, codexParams{Thread: thread, Process: listed.ProcessID})
 			}
 		}
 		for _, key := range unknown {
@@ -205,13 +209,13 @@ func (d *codex) findJobs(turnEnded bool) {
 	})
 }
 
-func (d *codex) startJob(e *entry, process string) *codexJob {
+func (d *codex) startJob(e *entry, process codexParams) *codexJob {
 	job := &codexJob{output: newSpool()}
 	job.status.Store(statusStopped)
 	job.print(string(e.text))
 	d.newJobs = append(d.newJobs, Job{Command: e.Subject, Follow: job.follow, Stop: func() error {
 		d.change(func() {
-			d.call("thread/backgroundTerminals/terminate", raw(codexParams{Thread: d.id, Process: process}), d.showFailure)
+			d.call("thread/backgroundTerminals/terminate", raw(process), d.showFailure)
 		})
 		return nil
 	}})

@@ -108,11 +108,12 @@ func (d *codex) describeCommand(asked codexRequest, request *Request) responses 
 				Prefix []string `json:"execpolicy_amendment"`
 			}
 		}](offered).AcceptWithExecpolicyAmendment.Prefix
-		if len(prefix) > 0 {
+		switch {
+		case len(prefix) > 0:
 			request.Always = "commands that start with " + shellquote.Join(prefix...) + " in every project"
-		} else if decode[string](offered) == "acceptForSession" {
-			request.Always = "this in this session"
-		} else {
+		case decode[string](offered) == "acceptForSession":
+			request.Always = "this request in this session"
+		default:
 			continue
 		}
 		return decisions(offered)

@@ -219,7 +219,7 @@ func (d *codex) replayTurn(turn codexTurn) {
 			parts := decode[blocks](it.Content)
 			d.recall(parts.text(), parts.images())
 		} else {
-			d.hearItem(it, false, true)
+			d.hearItem(d.id, it, true)
 		}
 	}
 	switch turn.Status {

@@ -161,7 +161,9 @@ type tool struct {
 }
 
 func (r Request) find(name string) (tool, bool) {
-	i := slices.IndexFunc(r.tools, func(t tool) bool { return t.name == name || strings.HasSuffix(t.name, "__"+name) })
+	i := slices.IndexFunc(r.tools, func(t tool) bool {
+		return strings.HasSuffix(t.namespace+"__"+t.name, "__"+name) || t.namespace+"__"+t.name == name
+	})
 	if i < 0 {
 		return tool{}, false
 	}
