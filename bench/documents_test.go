@@ -14,9 +14,9 @@ import (
 )
 
 // largeMarkdown is just under the side panel's 2 MB.
-func largeMarkdown(seed int) string {
+func largeMarkdown() string {
 	var text strings.Builder
-	for i := seed; text.Len() < 2<<20-1000; i++ {
+	for i := 0; text.Len() < 2<<20-1000; i++ {
 		fmt.Fprintf(&text, "## Part %d\n\nA paragraph with **bold**, `code` and a [link](https://example.com/%d), long enough to be wrapped in a side panel.\n\n- one\n- two\n\n", i, i)
 	}
 	return text.String()
@@ -24,6 +24,12 @@ func largeMarkdown(seed int) string {
 
 // BenchmarkLargeDocument times an agent's call until text is drawn, and then the person's keys.
 func BenchmarkLargeDocument(b *testing.B) {
+	prose := largeMarkdown()
+	b.Run("prose", func(b *testing.B) { measureDocument(b, prose) })
+	b.Run("one-line", func(b *testing.B) { measureDocument(b, strings.ReplaceAll(prose, "\n", " ")) })
+}
+
+func measureDocument(b *testing.B, content string) {
 	berth := newBench(b, "")
 	berth.WriteFile(berth.ConfigFile(), berth.ReadFile(berth.ConfigFile())+berth.StandInSettings())
 	press := keyboard(b, berth.Display)
@@ -39,19 +45,22 @@ func BenchmarkLargeDocument(b *testing.B) {
 		if i > 0 {
 			agent.Call("side_panel", `{"action":"update","revision":1,"update":{"hidden":true}}`)
 		}
-		path := berth.WriteFile(fmt.Sprintf("large%d.md", i), largeMarkdown(i))
+		path := berth.WriteFile(fmt.Sprintf("large%d.md", i), content)
 		time.Sleep(time.Second)
+		if text.hasText() {
+			b.Fatal("the last document still shows")
+		}
 		answered := make(chan []byte)
-		opening = append(opening, text.timeChange(b, func() {
+		opening = append(opening, timeUntil(b, func() {
 			go func() {
 				answered <- agent.Post(fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"clave_open_side_panel","arguments":{"path":%q}}}`, path))
 			}()
-		}))
+		}, text.hasText))
 		<-answered
 	}
 	w.Key("ctrl+alt+Right")
 	time.Sleep(time.Second)
-	w.Key("Down", "Down")
+	w.Key("Down", "Down", "Right", "Right", "Right", "Right")
 	for i := range 100 {
 		humanPause()
 		typing = append(typing, text.timeChange(b, press([]byte{keyM, keyBackspace}[i%2])))
@@ -63,4 +72,16 @@ func BenchmarkLargeDocument(b *testing.B) {
 	b.ReportMetric(milliseconds(median(opening)), "open-ms")
 	b.ReportMetric(milliseconds(median(typing)), "key-ms")
 	b.ReportMetric(milliseconds(typing[95]), "key-95%-ms")
+}
+
+// hasText reports whether anything bright is drawn on the dark theme's ground.
+func (r region) hasText() bool {
+	for y := r.area.Min.Y; y < r.area.Max.Y; y += 3 {
+		for row, green := r.row(y), 1; green < len(row); green += 4 {
+			if row[green] > 0x80 {
+				return true
+			}
+		}
+	}
+	return false
 }

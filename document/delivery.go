@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
 
+	"berth/config"
 	"berth/document/mail"
 )
 
@@ -22,8 +24,8 @@ type Package struct {
 	SHA256    string        `json:"sha256"`
 	MessageID string        `json:"messageId"`
 	Message   *mail.Message `json:"-"`
-	// sender stood in for a draft that names none.
-	sender string
+	// Account is the settings that it was prepared, and so is reviewed, for.
+	Account config.Mail `json:"-"`
 }
 
 // DeliveryStatus is what came of sending.
@@ -55,8 +57,8 @@ func (d *Delivery) Final() bool {
 	return d != nil && d.Status != Failed && d.Status != HandedOff
 }
 
-// Prepare freezes a revision, with sender as its From if it has none.
-func (d *Document) Prepare(revision int, sender string) (prepared Package, _ error) {
+// Prepare freezes a revision, from the account if it names no sender.
+func (d *Document) Prepare(revision int, account config.Mail) (prepared Package, _ error) {
 	err := d.change(func() (err error) {
 		switch {
 		case d.Kind != Email:
@@ -65,8 +67,8 @@ func (d *Document) Prepare(revision int, sender string) (prepared Package, _ err
 			return d.staleLocked(revision)
 		case d.Delivery.Final() && d.Delivery.Revision == revision:
 			return fmt.Errorf("revision %d has been sent already (status %s, Message-ID %s), and is never sent twice", revision, d.Delivery.Status, d.Delivery.MessageID)
-		case d.prepared == nil || d.prepared.sender != sender:
-			if d.prepared, err = d.composeLocked(sender); err != nil {
+		case d.prepared == nil || d.prepared.Account != account:
+			if d.prepared, err = d.composeLocked(account); err != nil {
 				return err
 			}
 		}
@@ -76,7 +78,7 @@ func (d *Document) Prepare(revision int, sender string) (prepared Package, _ err
 	return prepared, err
 }
 
-func (d *Document) composeLocked(sender string) (*Package, error) {
+func (d *Document) composeLocked(account config.Mail) (*Package, error) {
 	var files []mail.File
 	for _, a := range d.Attachments {
 		data, err := os.ReadFile(d.copyOf(a))
@@ -86,12 +88,14 @@ func (d *Document) composeLocked(sender string) (*Package, error) {
 		files = append(files, mail.File{Name: a.Name, Origin: a.Origin, Data: data})
 	}
 	draft := d.Email
-	draft.From = cmp.Or(draft.From, sender)
+	if draft.From = cmp.Or(draft.From, account.From); draft.From == "" && strings.Contains(account.User, "@") {
+		draft.From = account.User
+	}
 	message, err := mail.Compose(draft, files)
 	if err != nil {
 		return nil, err
 	}
-	return &Package{ID: PackageID(uuid.NewString()), Revision: d.Revision, SHA256: digest(message.Raw), MessageID: message.ID, Message: message, sender: sender}, nil
+	return &Package{ID: PackageID(uuid.NewString()), Revision: d.Revision, SHA256: digest(message.Raw), MessageID: message.ID, Message: message, Account: account}, nil
 }
 
 // Outgoing returns a package that can be sent, or else the delivery that it has had.
@@ -113,7 +117,7 @@ func (d *Document) outgoingLocked(id PackageID) (*Package, *Delivery, error) {
 
 // Send passes a package to deliver, which returns Sent or HandedOff, unless it has gone before.
 // The caller has the person's word for it.
-func (d *Document) Send(id PackageID, deliver func(*mail.Message) (DeliveryStatus, error)) (Delivery, error) {
+func (d *Document) Send(id PackageID, deliver func(*Package) (DeliveryStatus, error)) (Delivery, error) {
 	var outgoing *Package
 	var delivery *Delivery
 	err := d.change(func() (err error) {
@@ -139,7 +143,7 @@ func (d *Document) Send(id PackageID, deliver func(*mail.Message) (DeliveryStatu
 	}
 
 	outcome := *delivery
-	if outcome.Status, err = deliver(outgoing.Message); err != nil {
+	if outcome.Status, err = deliver(outgoing); err != nil {
 		if outcome.Status, outcome.Error = Failed, err.Error(); errors.Is(err, mail.ErrUncertain) {
 			outcome.Status = Unknown
 		}

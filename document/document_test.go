@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"berth/config"
 	"berth/document/mail"
 	"berth/document/textfile"
 )
@@ -226,7 +227,7 @@ func TestAnEmailsUpdateIsWholeOrNothing(t *testing.T) {
 	must(t, os.Truncate(file.Real, maxAttachmentBytes))
 	refused(t, d.Update(4, Update{Email: &mail.Patch{Subject: new("x")}, AddAttachments: []textfile.Pinned{file}}), "past 18 MB")
 	must(t, d.Update(4, Update{Email: &mail.Patch{Subject: new("")}}))
-	prepared, err := d.Prepare(4, "ada@example.com")
+	prepared, err := d.Prepare(4, config.Mail{})
 	must(t, err)
 	refused(t, errors.New(prepared.Message.Review()), "a.html (14 bytes)")
 }
@@ -235,7 +236,7 @@ func TestARevisionIsSentAtMostOnce(t *testing.T) {
 	d := drafted(t, Update{})
 	var deliveries int
 	send := func(d *Document, id PackageID, failure error) DeliveryStatus {
-		delivery, err := d.Send(id, func(*mail.Message) (DeliveryStatus, error) {
+		delivery, err := d.Send(id, func(*Package) (DeliveryStatus, error) {
 			deliveries++
 			crashed, err := d.store.Load(d.ID)
 			must(t, err)
@@ -245,18 +246,18 @@ func TestARevisionIsSentAtMostOnce(t *testing.T) {
 		must(t, err)
 		return delivery.Status
 	}
-	old, _ := d.Prepare(1, "")
+	old, _ := d.Prepare(1, config.Mail{})
 	_, err := d.Edit(Edit{Editor: 1, Revision: 1, Email: mail.Patch{Bcc: new("cy@example.com")}})
 	must(t, err)
 	_, err = d.Send(old.ID, nil)
 	refused(t, err, "prepare it again")
 
-	current, _ := d.Prepare(2, "")
+	current, _ := d.Prepare(2, config.Mail{})
 	same(t, "a refusal", send(d, current.ID, errors.New("no")), Failed)
 	same(t, "another try", send(d, current.ID, nil), Sent)
 	d = restarted(t, d)
 	same(t, "a repeat", send(d, current.ID, nil), Sent)
 	same(t, "the deliveries", deliveries, 2)
-	_, err = d.Prepare(2, "")
+	_, err = d.Prepare(2, config.Mail{})
 	refused(t, err, "never sent twice")
 }

@@ -18,21 +18,13 @@ func (h *Host) prepareEmail(c *caller, revision int) (document.Package, error) {
 	if err != nil {
 		return document.Package{}, err
 	}
-	return h.prepare(d, revision)
-}
-
-func (h *Host) prepare(d *document.Document, revision int) (document.Package, error) {
-	account := h.settings.Current().Settings.Mail
-	if account.From == "" && strings.Contains(account.User, "@") {
-		account.From = account.User
-	}
-	return d.Prepare(revision, account.From)
+	return d.Prepare(revision, h.settings.Current().Settings.Mail)
 }
 
 // reviewOf is all that the person is shown before a package goes.
-func (h *Host) reviewOf(d *document.Document, outgoing *document.Package) protocol.EmailReview {
+func reviewOf(d *document.Document, outgoing *document.Package) protocol.EmailReview {
 	review := protocol.EmailReview{Package: outgoing.ID, Verb: "Open in mail program", Text: "Open this email in your mail program, as no account is set up in Settings."}
-	if server := h.settings.Current().Settings.Mail.Host; server != "" {
+	if server := outgoing.Account.Host; server != "" {
 		review.Verb, review.Text = "Send", "Send this email through "+server+"."
 	}
 	if state, _ := d.State(); state.Delivery.Final() {
@@ -62,7 +54,7 @@ func maySendEmail(h *Host, c *caller, id *document.PackageID) (ruling, error) {
 	if outgoing == nil {
 		return ruling{}, err
 	}
-	review := h.reviewOf(d, outgoing)
+	review := reviewOf(d, outgoing)
 	return ruling{action: review.Text, verb: review.Verb, card: true}, nil
 }
 
@@ -101,19 +93,21 @@ func (h *Host) sendEmail(c *caller, id document.PackageID) (document.Delivery, e
 
 func (h *Host) reviewEmail(_ *caller, d *document.Document, _ none) (protocol.EmailReview, error) {
 	state, _ := d.State()
-	outgoing, err := h.prepare(d, state.Revision)
+	outgoing, err := d.Prepare(state.Revision, h.settings.Current().Settings.Mail)
 	if err != nil {
 		return protocol.EmailReview{}, err
 	}
-	return h.reviewOf(d, &outgoing), nil
+	return reviewOf(d, &outgoing), nil
 }
 
 // deliverEmail is only ever reached by the person's press on a review of this package.
 func (h *Host) deliverEmail(c *caller, d *document.Document, id document.PackageID) (document.Delivery, error) {
-	return d.Send(id, func(message *mail.Message) (document.DeliveryStatus, error) {
+	return d.Send(id, func(outgoing *document.Package) (document.DeliveryStatus, error) {
 		settings := h.settings.Current().Settings.Mail
-		if settings.Host == "" {
-			return document.HandedOff, h.handOff(c, message)
+		if settings != outgoing.Account {
+			return document.Failed, errors.New("the mail settings have changed since it was prepared; prepare or review it again")
+		} else if settings.Host == "" {
+			return document.HandedOff, h.handOff(c, outgoing.Message)
 		}
 		account, err := mail.OpenAccount(settings, h.paths.State)
 		if err != nil {
@@ -129,7 +123,7 @@ func (h *Host) deliverEmail(c *caller, d *document.Document, id document.Package
 			case <-ctx.Done():
 			}
 		}()
-		return document.Sent, account.Send(ctx, message)
+		return document.Sent, account.Send(ctx, outgoing.Message)
 	})
 }
 
