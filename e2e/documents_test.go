@@ -176,7 +176,7 @@ func TestTheSidePanelAsksBeforeFilesElsewhere(t *testing.T) {
 	pending(t, a, "side_panel", `{"action":"update","revision":1,"update":{"addAttachments":[%q]}}`, private)
 	answer(t, w, allowOnce)
 	same(t, "the allowed file", panelOf(t, a.Call("open_side_panel", `{"path":%q}`, link)).Content, "private words")
-	copies, _ := filepath.Glob(filepath.Join(b.Dir, "documents/kept/*/email.html"))
+	copies, _ := filepath.Glob(filepath.Join(b.Dir, "state/documents/kept/*/email.html"))
 	same(t, "the copies", len(copies), 1)
 	holds(t, b.ReadFile(copies[0]), "<p>my words</p>")
 }

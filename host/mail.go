@@ -132,6 +132,8 @@ func (h *Host) handOff(c *caller, message *mail.Message) error {
 		w := h.windowOfLocked(c)
 		if w == nil {
 			return errors.New("no window is open to start the mail program")
+		} else if w.overSSH {
+			return errors.New("the window is on another machine, whose mail program cannot be started from here; set up [mail] in this machine's config.toml")
 		}
 		w.put(func() { w.pending.Mail = new(message.Handoff()) })
 		return nil
