@@ -49,7 +49,8 @@ func (h *Host) startClient(c *caller, args protocol.Ending[protocol.ClientArgs])
 		if wanted.Client != workspace.ClientHerdrPane && tab.Item.HerdrTerminal != "" {
 			tab.Name, tab.Item.HerdrTerminal = "", ""
 		}
-		if tab.Item.Client, c.window.keyed = wanted.Client, tab; wanted.Control {
+		h.showInLocked(c.window.record, board, tab)
+		if tab.Item.Client = wanted.Client; wanted.Control {
 			h.boards.controlled[tab.Main] = true
 		}
 		if !h.boards.starting[tab.Main] {

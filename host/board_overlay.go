@@ -76,9 +76,6 @@ func (h *Host) settleOverlayLocked(w *window) {
 			}
 		}
 	}
-	if w.keyed != before.keyed && slices.Contains(w.board.Tabs, w.keyed) {
-		w.board.Place(w.keyed, len(w.board.Tabs))
-	}
 	h.boards.overlays[w.record.ID] = overlay{window: w, board: w.board, keyed: w.keyed}
 	for _, tab := range w.board.Tabs {
 		if h.panes[tab.Main] == nil && !h.boards.starting[tab.Main] {

@@ -122,7 +122,7 @@ func (f *frame) stack(to protocol.Stacking) {
 }
 
 func (f *frame) focus() {
-	if f.stack(protocol.ToFront); len(f.pane.Tab.Panes) > 0 {
+	if len(f.pane.Tab.Panes) > 0 {
 		protocol.Focus.Post(f.canvas.owner.Client(), protocol.Target(f.pane.Tab.ID))
 	}
 }

@@ -74,7 +74,7 @@ func NewToolbar(c Controls) *Toolbar {
 
 	t.Init(t, nil, func(room fyne.Size) {
 		picker.Icon, picker.Text, adding.Text, more.Text, restoring.Text, hiding.Text = t.app.Icon, t.app.Title, t.app.New, "More terminals", "Restore", "Hide"
-		if room.Width < kit.Px(760) {
+		if room.Width < kit.Px(720) {
 			picker.Text, adding.Text, more.Text, restoring.Text, hiding.Text = "", "New", "More", "", ""
 		}
 		buttons := []*kit.Button{hiding, restoring, adding, picker}
