@@ -85,7 +85,7 @@ func (h *Host) terminalOnBoard(c *caller, name string) (id workspace.TabID, _ er
 		}
 		id = tab.ID
 		h.whenNotTypingLocked(c, func() {
-			if w := h.windowOfLocked(c); w != nil && w.board == nil && !h.boardUpLocked(board) {
+			if w := h.windowOfLocked(c); w != nil && !w.overSSH && w.board == nil && !h.boardUpLocked(board) {
 				w.board = board
 			}
 		})

@@ -143,7 +143,7 @@ func (h *Host) summonBoard(c *caller, name string) (none, error) {
 		if err != nil {
 			return err
 		}
-		windows := slices.DeleteFunc(h.windowsByUseLocked(), func(w *window) bool { return w.solo != nil })
+		windows := slices.DeleteFunc(h.windowsByUseLocked(), func(w *window) bool { return w.solo != nil || w.overSSH })
 		if len(windows) == 0 {
 			arrived = make(chan bool, 1)
 			id := h.spareRecordLocked().ID
