@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"image"
 	"io"
 	"os"
 	"os/exec"
@@ -217,4 +218,43 @@ func TestSSHFailuresNameTheFix(t *testing.T) {
 	r.WriteFile(r.Key+".pub", "")
 	refused(b, "Permission denied", "ssh", harness.RemoteHost)
 	same(t, "the remote host", r.Status().HostPID, nil)
+}
+
+func TestRemotePanesBesideALocalBoard(t *testing.T) {
+	b, r := withRemote(t, "dark")
+	r.WriteFile(r.ConfigFile(), r.StandInSettings())
+	a := r.OpenAgent("writer")
+	w := b.OpenWindow("ssh", harness.RemoteHost)
+	harness.Eventually(t, "the agent is in view", func() bool { return w.Run("xdotool", "getwindowname", w.XID) == "writer on devbox — Berth" })
+	changing(t, w, func() { a.Call("open_side_panel", `{"path":%q}`, r.WriteFile("plan.md", "# Plan\n")) })
+	steadyShot(t, w)
+	w.Click(image.Pt(950, 300))
+	steadyShot(t, w)
+	w.Type("more")
+	harness.Eventually(t, "the edit is saved there", func() bool { return strings.Contains(r.ReadFile("plan.md"), "more") })
+
+	w.Key("ctrl+grave")
+	harness.Eventually(t, "the panel opens there", func() bool { return r.List().Windows[0].Panel != "" })
+	panel := string(r.List().Windows[0].Panel)
+	r.WaitText(panel, harness.Prompt)
+	w.Type(harness.Paint(0x01c803) + "\n")
+	w.WaitColour(0x01c803)
+	w.Keep("remote-panes", steadyShot(t, w))
+
+	w.Key(boardKey)
+	harness.Eventually(t, "a local board covers it", func() bool { return b.List().Windows[0].Board != "" && w.Find(0x01c803).Empty() })
+	w.Key(boardKey)
+	w.WaitColour(0x01c803)
+	w.Click(image.Pt(700, 600))
+
+	// The keyboard stays in the panel across a reconnection.
+	harness.Eventually(t, "the panel has the keyboard", func() bool { return string(r.List().Windows[0].Keyed) == panel })
+	steadyShot(t, w)
+	r.Cut()
+	r.WaitWindows(0)
+	r.Run("send", panel, harness.Paint(0x0203c8))
+	r.Mend()
+	w.WaitColour(0x0203c8)
+	w.Type("echo af''ter\n")
+	r.WaitText(panel, "after")
 }

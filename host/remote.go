@@ -49,10 +49,6 @@ func addRemoteCommands(t commandTable) {
 	addForWindows(t, protocol.CloseTunnel, (*Host).closeTunnel)
 }
 
-func (*Host) remoteViewLocked(w *window) protocol.RemoteView {
-	return protocol.RemoteView{Away: w.away}
-}
-
 // summon follows a change of what the window should show. The host's lock is held.
 func (w *window) summon() {
 	if w.away {

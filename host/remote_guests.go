@@ -8,8 +8,6 @@ import (
 	"berth/workspace"
 )
 
-func (w *window) watchLocked(p *livePane) watcher { return p.content.watchLocked(w) }
-
 func keepAddress(page *webPage, _ *caller, address string) (none, error) {
 	page.Go(address)
 	return none{}, nil

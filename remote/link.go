@@ -108,8 +108,12 @@ func (r *Router) serve(ctx context.Context, m *machine, conn *Conn) error {
 		s.client = protocol.NewClient(conn, protocol.Listener{Update: take, Notice: func(notice string) { take(&protocol.Update{Notices: []string{notice}}) }})
 		m.client, m.session, m.away, m.Home = s.client, s, false, conn.Home
 		attached = protocol.Attach.Start(s.client, protocol.AttachArgs{OverSSH: true, Dir: conn.Dir, Appearance: r.appearance})
-		if m.view.Tab != "" && conn.Dir == "" {
-			protocol.Focus.Start(s.client, protocol.Target(protocol.OwnID(m.view.Tab))) // It may have closed meanwhile.
+		if in, tab := m.snapshot.InView(m.view.ID); tab != nil && conn.Dir == "" {
+			// Either may have closed meanwhile, which is not worth a notice.
+			protocol.Focus.Start(s.client, protocol.Target(protocol.OwnID(tab.ID)))
+			if keyed := in.Tab(m.view.Keyed); keyed != nil && keyed != tab {
+				protocol.Focus.Start(s.client, protocol.Target(protocol.OwnID(keyed.Focused)))
+			}
 		}
 		if m.away = m != r.wanted; m.away {
 			protocol.SetAway.Post(s.client, true)

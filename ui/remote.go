@@ -11,7 +11,6 @@ import (
 	"berth/config/keys"
 	"berth/protocol"
 	"berth/remote"
-	"berth/term"
 	"berth/ui/kit"
 	"berth/ui/nav"
 )
@@ -187,15 +186,7 @@ func (w *window) askForSSH(machine protocol.RemoteInfo) {
 	default:
 		r.dialog = kit.ShowWideDialog(w.Canvas(), width, title, kit.Column(12, text, field), cancel,
 			kit.Choice{Text: "Continue", Emphasis: kit.Primary, Run: func() { question.Answer(field.Value()) }})
-		w.Canvas().Focus(field)
-		dialogKey := r.dialog.OnKey
-		r.dialog.OnKey = func(key term.Key) bool {
-			if action, _ := w.settings.Keys.Lookup(chordOf(key)); action == keys.Paste {
-				field.Paste()
-				return true
-			}
-			return dialogKey(key)
-		}
+		w.focusSecret(r.dialog, field)
 	}
 	r.asked, r.dialog.OnClosed = question, func() { r.dialog = nil }
 }
