@@ -2,6 +2,7 @@ package panes
 
 import (
 	"fmt"
+	"unicode"
 
 	"fyne.io/fyne/v2"
 
@@ -132,8 +133,7 @@ func (p *Pane) apply(frame protocol.PaneFrame) {
 	if p.content != nil {
 		p.content.Apply(frame)
 		for _, key := range frame.TypedAhead {
-			// Nothing but text, or another machine's host could press Paste.
-			if key.Action != term.KeyRelease && key.Mods&^term.Shift == 0 && (key.Text != "" || key.Code == term.KeyBackspace || kit.IsEnter(key)) {
+			if isPlainTyping(key) {
 				p.content.Key(key)
 			}
 		}
@@ -142,6 +142,12 @@ func (p *Pane) apply(frame protocol.PaneFrame) {
 	if p.view.Apply(frame.Frame); p.search != nil {
 		p.search.showStatus(frame.Frame.Search)
 	}
+}
+
+// isPlainTyping is all that a host may have replayed, or another machine's could press Paste.
+func isPlainTyping(key term.Key) bool {
+	printable := key.Text != "" && unicode.IsPrint(rune(key.Code))
+	return key.Action != term.KeyRelease && key.Mods&^term.Shift == 0 && (printable || key.Code == term.KeyBackspace || kit.IsEnter(key))
 }
 
 func (p *Pane) release() {
