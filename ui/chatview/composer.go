@@ -188,7 +188,9 @@ func (c *composer) show() {
 		c.state.Text, placeholder = "Waiting for your answer", "Answer above, or queue a follow-up"
 	case v.status.Working:
 		c.state.Icon, c.state.Text, placeholder = kit.IconWorking, "Working. Esc interrupts", "Queue a follow-up"
-	case !v.window.Plain:
+	case v.window.Plain:
+		placeholder = "Message the assistant"
+	default:
 		placeholder += ", or run a !command"
 	}
 	if c.do.Emphasis = kit.Primary; c.empty() && !v.status.Ended {

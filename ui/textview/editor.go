@@ -15,8 +15,6 @@ type EditorOptions struct {
 	Placeholder string
 	// OneLine makes it a field, which scrolls sideways and takes no line breaks.
 	OneLine bool
-	// Framed draws a field's box.
-	Framed bool
 	// MaxRows, if not 0, makes it ask for the height of its text, up to that many rows.
 	MaxRows int
 }
@@ -70,20 +68,13 @@ func (p editorPiece) Blocks() []*Block {
 
 // NewEditor returns an empty editor.
 func NewEditor(options EditorOptions) *Editor {
-	e, frame := &Editor{options: options, newline: "\n", goalOf: position{part: -1}}, kit.NewBox()
-	frame.Hide()
-	e.init(e, func() fyne.Size { return fyne.NewSize(0, e.wantedHeight()) }, func(room fyne.Size) {
-		if outline := kit.Hairline; options.Framed {
-			if e.caret {
-				outline = kit.Accent
-			}
-			frame.Paint(kit.Background, outline, kit.Px(panelRadius)).At(0, 0, room.Width, room.Height)
-		}
+	e := &Editor{options: options, newline: "\n", goalOf: position{part: -1}}
+	e.init(e, func() fyne.Size { return fyne.NewSize(0, e.wantedHeight()) }, func() {
 		if height := e.wantedHeight(); height != e.asked {
 			e.asked = height
 			notify(e.OnResized)
 		}
-	}, frame.Rectangle)
+	})
 	if e.placeholder, e.unwrapped = options.Placeholder, options.OneLine; options.OneLine || options.MaxRows > 0 {
 		e.Margin = fyne.NewSize(8, 4)
 	}

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"sort"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -69,11 +68,11 @@ type Rich struct {
 // NewRich returns an empty view.
 func NewRich() *Rich {
 	r := &Rich{}
-	r.init(r, nil, func(fyne.Size) {})
+	r.init(r, nil, nil)
 	return r
 }
 
-func (r *Rich) init(self fyne.Widget, measure func() fyne.Size, arrange func(fyne.Size), under ...fyne.CanvasObject) {
+func (r *Rich) init(self fyne.Widget, measure func() fyne.Size, arranged func()) {
 	r.self, r.clipped, r.Margin = self, &fyne.Container{}, fyne.NewSize(18, 14)
 	clip := container.NewClip(r.clipped)
 	clip.ExtendBaseWidget(clip)
@@ -87,8 +86,8 @@ func (r *Rich) init(self fyne.Widget, measure func() fyne.Size, arrange func(fyn
 		if r.find != nil {
 			r.find.place(room)
 		}
-		arrange(room)
-	}, append(under, clip)...)
+		notify(arranged)
+	}, clip)
 }
 
 // Follow shows the end of the text as it grows, except while the person has scrolled away from it.
@@ -336,21 +335,6 @@ func (r *Rich) ScrollToFraction(fraction float64) {
 		into := float64(y-r.tops[part]) / float64(r.entries[part].height)
 		r.scrollTo(spot{part, int(into*float64(r.laidOut(part).height)) - r.px(r.Margin.Height)})
 	}
-}
-
-// ShowLine selects a line of Source, counted from 1, and brings it into sight.
-func (r *Rich) ShowLine(line int) {
-	part := sort.Search(len(r.entries), func(i int) bool { return r.blocks(i)[0].FirstLine > line }) - 1
-	if part < 0 {
-		return
-	}
-	b, at := r.blocks(part)[0], position{part: part}
-	for range min(line-b.FirstLine, strings.Count(b.Text, "\n")) {
-		at.offset += strings.IndexByte(b.Text[at.offset:], '\n') + 1
-	}
-	r.anchor, r.head = r.around(at, byLine)
-	r.measure()
-	r.reveal(at, r.tall/3)
 }
 
 // reveal scrolls a position into sight if it is not, with some room between it and the edge.

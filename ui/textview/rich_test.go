@@ -126,9 +126,8 @@ func TestWrappingDropsNothingAndFits(t *testing.T) {
 func TestOnlyWhatIsInSightIsLaidOut(t *testing.T) {
 	r := newRich(t, Source("a.txt", numberedLines(1, 200_001)))
 	r.ScrollToFraction(0.5)
-	r.ShowLine(150_000)
-	if !r.shows("line 150000") || r.Selected() != "line 150000" {
-		t.Errorf("selected %q", r.Selected())
+	if b := r.inSight()[0]; b.FirstLine < 90_000 || b.FirstLine > 110_000 || !strings.HasPrefix(b.Text, fmt.Sprintln("line", b.FirstLine)) {
+		t.Errorf("halfway, line %d is %.12q", b.FirstLine, b.Text)
 	}
 	if press(r.Key, "end"); !r.shows("line 200000") || r.Fraction() != 1 || r.bytesLaidOut() > LongestPiece {
 		t.Errorf("at %v, having laid out %d bytes", r.Fraction(), r.bytesLaidOut())

@@ -53,7 +53,7 @@ func (w *writer) extend(text string, style textview.Style) {
 	if runs := w.open.Runs; len(runs) > 0 && runs[len(runs)-1].Style == style {
 		runs[len(runs)-1].End = w.pending.Len()
 	} else {
-		w.open.Runs = append(runs, textview.Run{End: w.pending.Len(), Style: style})
+		w.open.Runs = append(w.open.Runs, textview.Run{End: w.pending.Len(), Style: style})
 	}
 }
 

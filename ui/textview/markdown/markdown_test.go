@@ -1,11 +1,17 @@
 package markdown
 
 import (
+	"flag"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/test"
+	"pgregory.net/rapid"
 
 	"berth/ui/textview"
 )
@@ -101,6 +107,41 @@ func TestAppendingKeepsEarlierParts(t *testing.T) {
 	if last := len(before) - 1; !slices.Equal(before[:last], after[:last]) || before[last] == after[last] {
 		t.Error("more than the last part has changed")
 	}
+}
+
+func TestAnyMarkupCanBeShownAndSelected(t *testing.T) {
+	test.NewTempApp(t)
+	_ = flag.Set("rapid.seed", "1")
+	scraps := []string{
+		"\n", "\n\n", "\r\n", " ", "  ", "\t", "a", "日本", "\xff", "e\u0301", "# ", "- ", "1. ", "[x] ", "> ", "```", "~~", "**", "`", "|", "a|b\n-|-\n",
+		"---", "[a]", ": b", "(c)", "![", "]", "<br>", "<p>", "&#0;", "\\", "http://a.test",
+	}
+	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(scraps), 0, 60), func(scraps []string) string { return strings.Join(scraps, "") })
+	rapid.Check(t, func(t *rapid.T) {
+		view := textview.NewRich()
+		point := func() fyne.PointEvent {
+			return fyne.PointEvent{Position: fyne.NewPos(rapid.Float32Range(-20, 220).Draw(t, "x"), rapid.Float32Range(-20, 220).Draw(t, "y"))}
+		}
+		for range 4 {
+			parts := Message(text.Draw(t, "text"), "")
+			view.SetParts(parts)
+			view.Selected()
+			view.Resize(fyne.NewSize(rapid.Float32Range(0, 200).Draw(t, "width"), 200))
+			view.Dragged(&fyne.DragEvent{PointEvent: point()})
+			view.SelectAll()
+			all := view.Selected()
+			for _, part := range parts {
+				for _, b := range part.Blocks() {
+					if !strings.Contains(all, b.Text) {
+						t.Fatalf("%q is not in %q", b.Text, all)
+					}
+				}
+			}
+			for range rapid.IntRange(1, 3).Draw(t, "clicks") {
+				view.MouseDown(&desktop.MouseEvent{PointEvent: point(), Button: desktop.MouseButtonPrimary})
+			}
+		}
+	})
 }
 
 func FuzzParts(f *testing.F) {
