@@ -9,7 +9,7 @@ type FileView struct {
 
 // Document is a pane that shows a side panel.
 type Document struct {
-	ID string `json:"id"`
+	ID    string `json:"id"`
 	Title string `json:"title"`
 	// Owner is the pane whose side panel it is, or was until that pane closed.
 	Owner PaneID `json:"owner"`

@@ -164,8 +164,9 @@ func longestWord(text string) (longest int) {
 
 func parseMessageIDs(list string) (string, error) {
 	ids := strings.Fields(strings.NewReplacer("<", " ", ">", " ", ",", " ").Replace(list))
+	valid := regexp.MustCompile(`^[!-~]+@[!-~]+$`)
 	for i, id := range ids {
-		if printable, _ := regexp.MatchString(`^[!-~]+@[!-~]+$`, id); !printable || len(id) > maxWord {
+		if !valid.MatchString(id) || len(id) > maxWord {
 			return "", fmt.Errorf("%q is not a Message-ID such as <abc@example.com>", id)
 		}
 		ids[i] = "<" + id + ">"

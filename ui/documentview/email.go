@@ -17,10 +17,11 @@ import (
 	"berth/ui/textview"
 )
 
+const iconClip kit.Icon = "M12.5 7.5l-4.6 4.6a3 3 0 0 1 -4.2 -4.2l5 -5a2 2 0 0 1 2.8 2.8l-5 5a1 1 0 0 1 -1.4 -1.4l4.4 -4.4"
+
 const (
-	iconClip   kit.Icon = "M12.5 7.5l-4.6 4.6a3 3 0 0 1 -4.2 -4.2l5 -5a2 2 0 0 1 2.8 2.8l-5 5a1 1 0 0 1 -1.4 -1.4l4.4 -4.4"
-	rowHeight           = 32
-	labelWidth          = 72
+	rowHeight  = 32
+	labelWidth = 72
 )
 
 // header is one of an email's one-line fields.

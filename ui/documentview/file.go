@@ -81,7 +81,8 @@ func (f *File) show(file *protocol.FileFrame) {
 		shown.load(f.path(), file.Image, func(err error) {
 			if f.picture != shown {
 				return
-			} else if err != nil {
+			}
+			if err != nil {
 				f.body = newMessage(fmt.Sprintf("%s cannot be shown: %v.", f.title.Text, err))
 			} else {
 				f.detail.Text = fmt.Sprintf("%d × %d, %s", shown.natural.X, shown.natural.Y, textfile.Size(file.Size))
