@@ -21,7 +21,7 @@ func init() {
 	if Version != "" {
 		return
 	}
-	Version = "0.1.0-dev"
+	Version = "0.2.0-dev"
 	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" && build.Main.Version != "(devel)" {
 		Version = build.Main.Version
 	}
