@@ -64,12 +64,12 @@ func (h *Host) panesOfLocked(tabs ...*workspace.Tab) (panes []*livePane) {
 func (h *Host) running(c *caller, panes []*livePane) (running []protocol.Running) {
 	for _, p := range panes {
 		commands := p.Jobs()
-		info := p.Info()
-		if p.content != nil {
+		switch info := p.Info(); {
+		case p.content != nil:
 			commands = p.content.atRisk()
-		} else if !p.isShell && info.ExitCode == nil && p.PID() != 0 {
+		case !p.isShell && info.ExitCode == nil && p.PID() != 0:
 			commands = []string{p.program}
-		} else if p.id == c.ownPane() {
+		case p.id == c.ownPane():
 			commands = slices.DeleteFunc(commands, func(name string) bool { return name == info.Foreground })
 		}
 		h.locked(func() {

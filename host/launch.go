@@ -98,11 +98,12 @@ func (h *Host) start(c *caller, l launch) (*livePane, error) {
 }
 
 func (h *Host) fill(c *caller, l launch, p *livePane, options pane.Options) (*pane.Pane, error) {
-	if l.attach != nil {
+	switch {
+	case l.attach != nil:
 		return l.attach(p, options)
-	} else if l.Kind() != workspace.KindTerminal {
+	case l.Kind() != workspace.KindTerminal:
 		return h.startContent(c, l, p, options)
-	} else if h.multiplexerFor(l) != "" {
+	case h.multiplexerFor(l) != "":
 		return h.startKept(c, l, p, options)
 	}
 	command, err := h.commandFor(c, l, p)

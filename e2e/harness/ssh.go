@@ -183,4 +183,3 @@ func (r *Remote) WaitShell(w *Window, rgb uint32) string {
 	w.WaitColour(rgb)
 	return tab
 }
-
