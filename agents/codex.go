@@ -68,11 +68,39 @@ func overrideCodex[T any](p *plan, key string, value T) error {
 	return err
 }
 
+// codexSettings is what a launch needs of the person's own config.toml.
+type codexSettings struct {
+	Notify  []string `toml:"notify"`
+	Sandbox string   `toml:"sandbox_mode"`
+	// Approval is a name or a table.
+	Approval any `toml:"approval_policy"`
+}
+
+func readCodexSettings(launch Launch) (codexSettings, error) {
+	own := codexSettings{Sandbox: "workspace-write"}
+	text, _ := os.ReadFile(filepath.Join(transcript.Locate(launch.Env).Codex, "config.toml"))
+	err := toml.Unmarshal(text, &own)
+	if own.Approval == nil {
+		own.Approval = "on-request"
+	}
+	return own, err
+}
+
+// restoreCodexPrompts is needed because Codex resumes a conversation with the permissions that it
+// last had, which would skip them for a tab that nobody allowed to. It gets those of the person's
+// settings instead. The arguments of a profile come later, and so still count.
+func restoreCodexPrompts(p *plan) error {
+	if p.Agent.Name != Codex || !p.Resumed || p.Session.SkipPermissions || p.Session.Chat || !p.transcript.RanUnconfined() {
+		return nil
+	}
+	own, _ := readCodexSettings(p.launch) // Codex itself reports a broken file.
+	return errors.Join(overrideCodex(p, "sandbox_mode", own.Sandbox), overrideCodex(p, "approval_policy", own.Approval))
+}
+
 // codexNotify returns a command that runs the hook and then the person's own, as Codex takes only one.
 func codexNotify(launch Launch) []string {
-	var own struct{ Notify []string }
-	settings, _ := os.ReadFile(filepath.Join(transcript.Locate(launch.Env).Codex, "config.toml"))
-	switch err := toml.Unmarshal(settings, &own); {
+	own, err := readCodexSettings(launch)
+	switch {
 	case err != nil || len(launch.Hook) == 0:
 		return nil
 	case len(own.Notify) == 0:

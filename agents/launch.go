@@ -71,6 +71,8 @@ type Command struct {
 type plan struct {
 	Command
 	launch Launch
+	// transcript is that of the conversation being resumed, where Berth can find it.
+	transcript transcript.File
 }
 
 // Prepare writes a launch's files into its scratch folder and returns its command.
@@ -80,8 +82,11 @@ func (c Catalog) Prepare(launch Launch) (Command, error) {
 	if err != nil {
 		return Command{}, err
 	}
-	p := &plan{Command{Agent: agent, Args: slices.Clone(agent.Command), Session: session}, launch}
+	p := &plan{Command: Command{Agent: agent, Args: slices.Clone(agent.Command), Session: session}, launch: launch}
 	p.chooseConversation()
+	if err := restoreCodexPrompts(p); err != nil {
+		return Command{}, err
+	}
 	if profile, err := c.Profile(session.Profile); err == nil {
 		p.add(profile.Args...)
 	}
@@ -123,7 +128,7 @@ func (p *plan) chooseConversation() {
 			id = file.Path // Given an id from another folder, Pi stops to ask about forking it.
 		}
 		p.add(agent.resumeOption, id)
-		p.Resumed = true
+		p.Resumed, p.transcript = true, file
 	case p.launch.Resume && agent.continueArgs != nil:
 		p.add(agent.continueArgs...)
 		p.Resumed = true

@@ -57,6 +57,26 @@ func TestArguments(t *testing.T) {
 	}
 }
 
+func TestCodexGetsThePersonsOwnPermissionsBack(t *testing.T) {
+	const confined, unconfined = `{"sandbox_policy":{"type":"read-only"}}`, `{"sandbox_policy":{"type":"danger-full-access"}}`
+	for _, c := range []struct{ saved, settings, want string }{
+		{confined, "", ""},
+		{unconfined, "", "-c sandbox_mode='workspace-write' -c approval_policy='on-request'"},
+		{unconfined, "approval_policy.granular.rules = true\nsandbox_mode = 'read-only'", "-c sandbox_mode='read-only' -c approval_policy={granular = {rules = true}}"},
+	} {
+		home := t.TempDir()
+		day := filepath.Join(home, "sessions", "2027", "01", "02")
+		check(t, os.MkdirAll(day, 0o700))
+		check(t, os.WriteFile(filepath.Join(day, "rollout-2027-01-02T10-00-00-c1.jsonl"), []byte(c.saved), 0o600))
+		check(t, os.WriteFile(filepath.Join(home, "config.toml"), []byte(c.settings), 0o600))
+		command, err := prepare(t, Launch{Session: Session{Agent: Codex, Conversation: "c1"}, Resume: true, Env: shell.Env{"CODEX_HOME=" + home}})
+		check(t, err)
+		if got := strings.Join(command.Args[slices.Index(command.Args, "c1")+1:], " "); got != c.want {
+			t.Errorf("got %s, want %s", got, c.want)
+		}
+	}
+}
+
 func TestProfiles(t *testing.T) {
 	command, err := prepare(t, Launch{Session: Session{Profile: "Planner"}})
 	check(t, err)

@@ -324,3 +324,14 @@ func TestRealCLIsResumeAcrossAccounts(t *testing.T) {
 		}
 	}
 }
+
+func TestRealCodexResumesWithoutSkippedPermissions(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, r *trial) {
+		r.tab = startTab(t, r.home, Launch{Session: Session{Agent: r.agent, SkipPermissions: true}, Prompt: "with no prompts"})
+		agentkit.Eventually(t, "the conversation", func() bool { return r.status().State == Done && r.tracker.Conversation() != "" })
+		r.Close()
+		r.tab = startTab(t, r.home, Launch{Session: Session{Agent: r.agent, Conversation: r.tracker.Conversation()}, Resume: true})
+		r.awaitText("with no prompts")
+		r.blocksOnPermission(t)
+	}, Codex)
+}

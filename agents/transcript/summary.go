@@ -127,3 +127,12 @@ func repositoryOf(path string) string {
 	}
 	return ""
 }
+
+// RanUnconfined reports whether Codex has ever had its sandbox off in the conversation, or may have.
+func (f File) RanUnconfined() (ran bool) {
+	err := f.forwards(wholeFile, func(line []byte) bool {
+		ran = holdsAny(line, `"permission_profile":{"type":"disabled"`, `"type":"danger-full-access"`, `"mode":"danger-full-access"`)
+		return !ran
+	})
+	return ran || err != nil
+}
