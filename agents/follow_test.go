@@ -86,7 +86,7 @@ func TestGeminiReportsTheRecordThatItWrites(t *testing.T) {
 	})
 	check(t, err)
 	node := exec.Command(filepath.Join(home.Bin, "node"), "--input-type=module", "-e", geminiWrites)
-	node.Dir, node.Env = home.Project, append(command.Env, "GEMINI_CLI_NO_RELAUNCH=true")
+	node.Dir, node.Env = home.Project, command.Env.With("GEMINI_CLI_NO_RELAUNCH", "true")
 	if output, err := node.CombinedOutput(); string(output) != "--no-warnings\n" {
 		t.Fatalf("its commands get the options %q (%v)", output, err)
 	}

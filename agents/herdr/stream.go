@@ -53,7 +53,8 @@ func (c Client) stream(size shell.Size, control bool, args ...string) *Stream {
 	go func() {
 		defer stop()
 		defer close(s.ended)
-		for reason := ""; ctx.Err() == nil; {
+		for ctx.Err() == nil {
+			var reason string
 			if size, reason = s.follow(ctx, size); reason != "" && ctx.Err() == nil {
 				s.status = 1
 				fmt.Fprintf(writer, "\x1b[m\x1b[999H\r\n%s", strings.Trim(strconv.QuoteToGraphic(reason), `"`))
