@@ -86,6 +86,9 @@ func (r *Router) Restore(request protocol.AttachArgs, opening Opening) {
 	r.locked(func() {
 		r.stored, r.appearance = stored, request.Appearance
 		for _, remote := range stored {
+			if CheckHost(remote.Host) != nil {
+				continue
+			}
 			m := r.machineLocked(remote.Host)
 			if m.known = true; remote.Host != opening.Host {
 				r.connectLocked(m, Opening{}, false)

@@ -179,3 +179,16 @@ func TestALateReplyIsNotTakenForAnotherHosts(t *testing.T) {
 		holds(t, fmt.Sprint(err), "left the view")
 	})
 }
+
+func TestAlertsAreNamedSpacedAndLeadToTheirPane(t *testing.T) {
+	withWindow(t, func(t *testing.T, w *window) {
+		w.Show("")
+		for range 3 {
+			w.box.send(protocol.Update{RemoteNews: protocol.RemoteNews{Alerts: []protocol.Alert{{Pane: "p-1", Title: "Built"}}}})
+		}
+		same(t, "the alerts", w.local.took("remote.alert"), `remote.alert {"pane":"box\u001fp-1","title":"box: Built","body":""}`)
+		w.local.send(protocol.Update{RemoteNews: protocol.RemoteNews{Clicked: protocol.OnHost[workspace.PaneID]("box", "p-1")}})
+		same(t, "what a click asks", w.box.took("focus"), `focus "p-1"`)
+		same(t, "the view", w.inView(), "there")
+	})
+}
