@@ -11,11 +11,7 @@ import (
 	"berth/protocol"
 )
 
-const (
-	tunnelPatience = 15 * time.Second
-	// tunnelPiece is the most that one round trip carries, and that a key's echo waits behind.
-	tunnelPiece = 256 << 10
-)
+const tunnelPatience = 15 * time.Second
 
 // tunnels are the connections that a window's browser has made from this machine.
 type tunnels struct {
@@ -61,7 +57,7 @@ func (*Host) readTunnel(c *caller, id protocol.Tunnel) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	piece := make([]byte, tunnelPiece)
+	piece := make([]byte, protocol.TunnelPiece)
 	n, err := conn.Read(piece)
 	if errors.Is(err, io.EOF) {
 		err = nil

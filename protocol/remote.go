@@ -34,6 +34,9 @@ var (
 	CompleteFolder = Command[string, []string]{"workspace.complete_folder"}
 )
 
+// TunnelPiece is the most that ReadTunnel returns, and that a key's echo waits behind.
+const TunnelPiece = 256 << 10
+
 // Tunnel is one of a window's connections through a host.
 type Tunnel int
 

@@ -1,27 +1,18 @@
 package remote
 
 import (
-	"bytes"
 	"fmt"
-	"image"
-	_ "image/jpeg" // Pages.
-	_ "image/png"  // Pages.
 	"slices"
 	"time"
 
 	"berth/browser"
 	"berth/protocol"
-	"berth/term"
 	"berth/workspace"
 )
 
 const (
-	// mostListed bounds the workspaces, tabs, panes, groups and cards of one host together.
-	mostListed     = 20_000
-	mostInView     = 500
-	largestPicture = 8192
-	mostNotices    = 16
-	alertSpacing   = time.Second
+	mostNotices  = 16
+	alertSpacing = time.Second
 )
 
 func saidBy(host, text string) string { return host + ": " + tidy(text) }
@@ -33,11 +24,15 @@ func unfit(host string) string {
 // takeRemoteLocked passes on the little that a remote host may do to a window. Above all it cannot
 // open anything, raise the window or end it.
 func (r *Router) takeRemoteLocked(m *machine, sent *protocol.Update) {
-	if sent.Exit != nil {
+	switch {
+	case sent.Exit != nil:
 		r.stopLocked(m, "Berth was quit on "+m.Host+".")
 		return
-	} else if !withinLimits(sent) {
+	case !withinLimits(sent):
 		r.stopLocked(m, unfit(m.Host))
+		return
+	case len(sent.Frames) > 0 && (m == r.shown || m == r.wanted) && memoryIsSpent():
+		r.stopLocked(m, fmt.Sprintf("The panes of %s took over %d MiB of the window's memory, so the link was closed.", m.Host, mostMemory>>20))
 		return
 	}
 	adopt(m.Host, sent)
@@ -67,8 +62,9 @@ func (r *Router) takeRemoteLocked(m *machine, sent *protocol.Update) {
 	if m == r.shown || m == r.wanted {
 		update.Flooding, update.Selection = sent.Flooding, sent.Selection
 		update.Frames = slices.DeleteFunc(sent.Frames, func(frame protocol.PaneFrame) bool { return r.guests.drawing(frame.Pane) != nil })
-		for _, frame := range update.Frames {
-			confine(frame.Page)
+		for i, frame := range update.Frames {
+			m.confineLocked(frame.Page)
+			update.Frames[i].TypedAhead = m.session.reallyTyped(frame.TypedAhead)
 		}
 	}
 	if sent.Snapshot != nil {
@@ -88,56 +84,38 @@ func (r *Router) redrawLocked(m *machine) {
 	r.publishLocked(&protocol.Update{})
 }
 
-// confine keeps a page that the remote host draws from naming or asking for this machine's files.
-func confine(page *protocol.PageFrame) {
+// confineLocked keeps a page that the remote host draws from naming or asking for anything of this machine's.
+func (m *machine) confineLocked(page *protocol.PageFrame) {
 	if page == nil {
 		return
 	}
-	wantsFile := func(q *browser.Question) bool {
-		return q != nil && (q.Kind == browser.AskFile || q.Kind == browser.AskFiles)
+	if page.Notice != "" {
+		page.Notice = saidBy(m.Host, page.Notice)
 	}
-	if wantsFile(page.Offer) {
-		page.Offer = nil
+	// An offer covers the window, so each needs a press. A menu could put its Paste under the pointer.
+	if offer := page.Offer; offer != nil {
+		if !m.session.pressed || (offer.Kind != browser.AskOption && offer.Kind != browser.AskValue) {
+			page.Offer = nil
+		}
+		m.session.pressed, offer.Value = false, tidy(offer.Value)
 	}
-	if status := page.Status; status != nil {
-		if wantsFile(status.Question) {
+	status := page.Status
+	if status == nil {
+		return
+	}
+	if question := status.Question; question != nil {
+		if question.Value = fmt.Sprintf("%.*s", maxText, question.Value); question.Kind == browser.AskFile || question.Kind == browser.AskFiles {
 			status.Question = nil
 		}
-		if status.Address != "" {
-			status.Address = "remote:" + status.Address
-		}
 	}
-	if size, _, err := image.DecodeConfig(bytes.NewReader(page.Picture)); err != nil || max(size.Width, size.Height) > largestPicture {
-		page.Picture = nil
+	if status.Address != "" {
+		// Without the space, remote:80/ would pass for a host and port, and be given to the system's browser.
+		status.Address = "remote: " + tidy(status.Address)
 	}
 }
 
-// withinLimits reports whether an update is no more than a host would send.
-func withinLimits(update *protocol.Update) bool {
-	for _, sent := range update.Frames {
-		size := sent.Frame.Size
-		if size.Cols < 0 || size.Cols > term.MaxCols || size.Rows > term.MaxRows || len(sent.Frame.Rows) > size.Rows {
-			return false
-		}
-	}
-	var listed int
-	if snapshot := update.Snapshot; snapshot != nil {
-		listed = len(snapshot.Workspaces) + len(snapshot.Prompts)
-		for _, in := range snapshot.Workspaces {
-			listed += len(in.Tabs) + len(in.Groups)
-			for _, tab := range in.Tabs {
-				listed += len(tab.Panes)
-			}
-			for _, group := range in.Groups {
-				listed += len(group.Terminals)
-			}
-		}
-	}
-	return listed <= mostListed && len(update.Frames) <= mostInView
-}
-
-// prune drops tabs that cannot be laid out, and whatever has no id: an empty one carries no host's
-// name, and would stand for what the window has in view.
+// prune drops tabs that cannot be laid out or that hold a pad, which is saved on this machine, and
+// whatever has no id: an empty one carries no host's name, and would stand for what the window has in view.
 func prune(snapshot *protocol.Snapshot) {
 	snapshot.Prompts = slices.DeleteFunc(snapshot.Prompts, func(prompt protocol.Prompt) bool { return prompt.ID == "" })
 	snapshot.Workspaces = slices.DeleteFunc(snapshot.Workspaces, func(in protocol.WorkspaceInfo) bool { return in.ID == "" })
@@ -146,7 +124,9 @@ func prune(snapshot *protocol.Snapshot) {
 		in.Groups = slices.DeleteFunc(in.Groups, func(group protocol.GroupInfo) bool { return group.ID == "" })
 		in.Tabs = slices.DeleteFunc(in.Tabs, func(tab protocol.TabInfo) bool {
 			placed := tab.Layout.Panes()
-			isPane := func(id workspace.PaneID, pane protocol.PaneInfo) bool { return pane.ID == id }
+			isPane := func(id workspace.PaneID, pane protocol.PaneInfo) bool {
+				return pane.ID == id && pane.Kind != workspace.KindPad
+			}
 			return tab.ID == "" || !tab.Layout.Valid() || len(placed) > mostInView || !slices.Contains(placed, tab.Focused) || !slices.EqualFunc(placed, tab.Panes, isPane)
 		})
 	}

@@ -40,6 +40,8 @@ type greeting struct {
 	Bridge protocol.HostInfo `json:"bridge"`
 	Host   protocol.HostInfo `json:"host"`
 	Home   string            `json:"home"`
+	// Program is the bridge's own path, which the account's PATH may not lead to.
+	Program string `json:"program,omitempty"`
 	// Dir is the opener's, made absolute.
 	Dir     string `json:"dir,omitempty"`
 	Problem string `json:"problem,omitempty"`
@@ -54,6 +56,7 @@ func Bridge(paths config.Paths, in io.Reader, out io.Writer) error {
 		return errors.New("this command is for `berth ssh` to run")
 	}
 	hello := greeting{Bridge: protocol.HostInfo{Revision: protocol.Revision, Version: protocol.Version}}
+	hello.Program, _ = os.Executable() // It serves only for advice.
 	host, err := reachHost(paths, asked, &hello)
 	if err != nil {
 		hello.Problem = err.Error()

@@ -75,7 +75,7 @@ func (h *fakeHost) took(prefix string) string {
 
 // connTo is a Conn whose far end is the bridge's own compression, with no ssh between.
 func connTo(host net.Conn) *Conn {
-	c := &Conn{in: host}
+	c := &Conn{host: "box", in: host}
 	c.stopped, c.stop = context.WithCancelCause(context.Background())
 	out, bridge := io.Pipe()
 	go func() { _ = bridge.CloseWithError(compress(bridge, host)) }()
@@ -137,6 +137,13 @@ func (w *window) inView() string {
 		return ""
 	}
 	return in.Name
+}
+
+// gets returns what the window is given of a frame from the remote host.
+func (w *window) gets(frame protocol.PaneFrame) protocol.PaneFrame {
+	frame.Pane = "p-1"
+	w.box.send(protocol.Update{Frames: []protocol.PaneFrame{frame}})
+	return w.updates[len(w.updates)-1].Frames[0]
 }
 
 func same[T comparable](t *testing.T, what string, got, want T) {

@@ -89,8 +89,9 @@ func eachID(v reflect.Value, rewriting bool, visit func(reflect.Value)) {
 // adopt puts a host's name on every id in what pointer points to.
 func adopt(host string, pointer any) {
 	eachID(reflect.ValueOf(pointer), true, func(id reflect.Value) {
-		if id.String() != "" {
-			id.SetString(protocol.OnHost(host, id.String()))
+		const longest = 8 << 10 // A template's holds a path.
+		if own := id.String(); own != "" {
+			id.SetString(protocol.OnHost(host, own[:min(len(own), longest)]))
 		}
 	})
 }

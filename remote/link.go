@@ -97,6 +97,7 @@ func (r *Router) serve(ctx context.Context, m *machine, conn *Conn) error {
 			return
 		}
 		s.charge()
+		vetPictures(update.Frames)
 		r.during(ctx, func() {
 			if m.session == s {
 				r.takeRemoteLocked(m, update)
@@ -137,8 +138,9 @@ type session struct {
 	client *protocol.Client
 	// drawn has a token once the window has drawn the last update.
 	drawn chan struct{}
-	// alerted is guarded by the router's lock.
+	// The router's lock guards these two.
 	alerted time.Time
+	input
 
 	mu sync.Mutex
 	// paid is when the updates so far will have been paid for.

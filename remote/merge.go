@@ -2,10 +2,14 @@ package remote
 
 import (
 	"slices"
+	"time"
 
 	"berth/protocol"
 	"berth/workspace"
 )
+
+// viewPatience is how long the last host's panes stand in for those of the next.
+const viewPatience = 200 * time.Millisecond
 
 func (m *machine) take(snapshot protocol.Snapshot) {
 	m.snapshot, m.view = snapshot, protocol.WindowInfo{}
@@ -42,6 +46,7 @@ func (r *Router) publishLocked(update *protocol.Update) {
 	if r.wanted.State != protocol.LinkUp || !r.wanted.snapshot.Away {
 		r.shown = r.wanted
 	}
+	r.hurryViewLocked()
 	covered := r.local.view.Board != ""
 	for _, m := range r.machines {
 		away := (m != r.wanted && m != r.shown) || (covered && m != r.local)
@@ -54,6 +59,23 @@ func (r *Router) publishLocked(update *protocol.Update) {
 	r.storeLocked()
 	update.Snapshot = r.mergedLocked()
 	r.deliver(update)
+}
+
+// hurryViewLocked shows a host that is slow to draw all the same. Keys go to it already, and must
+// not seem to go to the last one.
+func (r *Router) hurryViewLocked() {
+	if r.shown == r.wanted || r.hurrying {
+		return
+	}
+	r.hurrying = true
+	time.AfterFunc(viewPatience, func() {
+		r.locked(func() {
+			if r.hurrying = false; r.shown != r.wanted {
+				r.shown = r.wanted
+				r.publishLocked(&protocol.Update{})
+			}
+		})
+	})
 }
 
 func (r *Router) storeLocked() {

@@ -55,7 +55,7 @@ func forward(browser net.Conn, c *protocol.Client) {
 		defer browser.Close()
 		for {
 			piece, err := protocol.ReadTunnel.Call(c, id)
-			if err != nil || len(piece) == 0 {
+			if err != nil || len(piece) == 0 || len(piece) > protocol.TunnelPiece {
 				return
 			} else if _, err := browser.Write(piece); err != nil {
 				return

@@ -115,11 +115,15 @@ func (m *machine) lists(id string) bool {
 
 // send takes the host's name off the ids that go, and puts it on those that come back.
 func (m *machine) send(out protocol.Outgoing) (err error) {
+	m.session.note(out)
 	if out.Args, err = renamed(out.Args, protocol.OwnID); err != nil {
 		return err
 	}
 	if done, result, host := out.Done, out.Result, m.Host; done != nil {
 		out.Done = func(err error) {
+			if layouts, is := result.(*protocol.Layouts); is {
+				vetLogos(layouts.Templates)
+			}
 			if adopt(host, result); err != nil {
 				err = errors.New(saidBy(host, err.Error()))
 			}

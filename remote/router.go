@@ -21,6 +21,7 @@ type Router struct {
 	local    *machine
 	// wanted is where commands go, and shown what is drawn. shown follows once wanted has drawn its panes.
 	wanted, shown *machine
+	hurrying      bool
 	// aside is set while the assistant or a board has the keyboard. Both are always local.
 	aside      bool
 	appearance term.Appearance

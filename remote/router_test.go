@@ -3,10 +3,14 @@ package remote
 import (
 	"bytes"
 	"crypto/rand"
+	"encoding/json"
 	"fmt"
 	"image"
 	"image/png"
 	"reflect"
+	"runtime"
+	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -15,6 +19,7 @@ import (
 	"berth/protocol"
 	"berth/term"
 	"berth/workspace"
+	"berth/workspace/clave"
 )
 
 func TestCommandsFollowTheirIDsThoughHostsShareThem(t *testing.T) {
@@ -73,6 +78,9 @@ func TestARemoteHostCanOnlyShowAndCopy(t *testing.T) {
 		posing.Assistant, posing.Boards = &protocol.TabInfo{ID: "t-1"}, make([]protocol.BoardInfo, 1)
 		posing.Prompts = []protocol.Prompt{{ID: "card", Asker: "Claude\u202e"}, {Asker: "nameless"}}
 		posing.Workspaces[0].Tabs = append(posing.Workspaces[0].Tabs, protocol.TabInfo{ID: "t-2", Layout: workspace.Node{Pane: "missing"}})
+		pad := oneTab("").Workspaces[0].Tabs[0]
+		pad.Panes[0].Kind = workspace.KindPad
+		posing.Workspaces[0].Tabs = append(posing.Workspaces[0].Tabs, pad)
 		sent := protocol.Update{Snapshot: posing, Clipboard: new("copied"), Selection: new("selected"), Raise: true, Board: &protocol.BoardView{}}
 		sent.Frames, sent.Summoned, sent.Clicked = []protocol.PaneFrame{{Pane: "p-1"}}, true, "p-1"
 		w.box.send(sent)
@@ -95,14 +103,22 @@ func TestARemoteHostCanOnlyShowAndCopy(t *testing.T) {
 }
 
 func TestTooMuchEndsOnlyTheLink(t *testing.T) {
-	for problem, message := range map[string][]byte{
-		"cannot be drawn":  []byte(`{"update":{"frames":[{"pane":"p-1","frame":{"size":{"rows":4000000000}}}]}}` + "\n"),
-		"connection ended": []byte("{]\n"),
-		"more than 64 MiB": bytes.Repeat([]byte(" "), 1<<20),
+	const frame = `{"update":{"frames":[{"pane":"p-1",%s}]}}`
+	defer func(usual uint64) { mostMemory = usual }(mostMemory)
+	mostMemory = 0
+	runtime.GC()
+	for message, problem := range map[string]string{
+		fmt.Sprintf(frame, `"frame":{"size":{"rows":4000000000}}`): "cannot be drawn",
+		fmt.Sprintf(frame, `"chat":{"count":4000000}`):             "cannot be drawn",
+		fmt.Sprintf(frame, `"frame":{}`):                           "of the window's memory",
+		"{]":                                                       "connection ended",
+		`"` + strings.Repeat(`[,\"`, 1<<20):                        "more than 64 MiB",
+		strings.Repeat("[", deepest+1):                             "levels",
+		`{"update":{"frames":[` + strings.Repeat("{},", mostElements+1) + "{}]}}": "items",
 	} {
 		withWindow(t, func(t *testing.T, w *window) {
-			w.conn.unended = maxMessage - 1<<19
-			_, _ = w.box.conn.Write(message)
+			w.conn.message.size = maxMessage - 3<<20
+			_, _ = w.box.conn.Write([]byte(message + "\n"))
 			synctest.Wait()
 			holds(t, w.snapshot.Remotes[0].Problem, problem)
 			same(t, "the local workspace", w.snapshot.Workspaces[0].Name, "here")
@@ -157,12 +173,69 @@ func TestARemoteFileIsNeverOpenedHere(t *testing.T) {
 		holds(t, w.box.took("page.go"), `"p-1"`)
 
 		picker := &browser.Question{Kind: browser.AskFile}
-		var huge bytes.Buffer
-		_ = png.Encode(&huge, image.NewGray(image.Rect(0, 0, largestPicture+1, 1)))
-		sent := protocol.PageFrame{Offer: picker, Picture: huge.Bytes(), Status: &browser.Status{Address: "file:///etc/passwd", Question: picker}}
-		w.box.send(protocol.Update{Frames: []protocol.PaneFrame{{Pane: "p-1", Page: &sent}}})
-		want := &protocol.PageFrame{Status: &browser.Status{Address: "remote:file:///etc/passwd"}}
-		if got := w.updates[len(w.updates)-1].Frames[0].Page; !reflect.DeepEqual(got, want) {
+		for _, address := range []string{"file:///home/me/page.html", "80/"} {
+			status := w.gets(protocol.PaneFrame{Page: &protocol.PageFrame{Status: &browser.Status{Address: address, Question: picker}}}).Page.Status
+			if _, err := browser.Address(status.Address); err == nil || status.Question != nil {
+				t.Errorf("the window could open %+v", status)
+			}
+		}
+	})
+}
+
+func TestAHostCannotMakeUpKeysOrClicks(t *testing.T) {
+	withWindow(t, func(t *testing.T, w *window) {
+		a, enter := term.Key{Code: 'a', Text: "a"}, term.Key{Code: term.KeyEnter}
+		protocol.Key.Post(w.client, a)
+		if got := w.gets(protocol.PaneFrame{TypedAhead: []term.Key{enter, a, a}}).TypedAhead; !slices.Equal(got, []term.Key{a}) {
+			t.Errorf("the window would type %v", got)
+		}
+		offered := func(kind browser.QuestionKind, clicked bool) bool {
+			if clicked {
+				protocol.PagePointer.Post(w.client, protocol.For[browser.Pointer]{Value: browser.Pointer{Action: term.MousePress}})
+			}
+			return w.gets(protocol.PaneFrame{Page: &protocol.PageFrame{Offer: &browser.Question{Kind: kind}}}).Page.Offer != nil
+		}
+		same(t, "a list after a click", offered(browser.AskOption, true), true)
+		same(t, "a second list", offered(browser.AskOption, false), false)
+		same(t, "a menu with Paste", offered(browser.AskMenu, true), false)
+		same(t, "a list of local files", offered(browser.AskFile, true), false)
+	})
+}
+
+func TestAHostThatNeverDrawsDoesNotHideBehindALocalPane(t *testing.T) {
+	withWindow(t, func(t *testing.T, w *window) {
+		w.Show("")
+		away := oneTab("there")
+		away.Away = true
+		w.box.send(protocol.Update{Snapshot: away})
+		w.Show("box")
+		time.Sleep(viewPatience)
+		same(t, "the view", w.inView(), "there")
+	})
+}
+
+func TestOnlyPicturesOfAKnownCostAreDrawn(t *testing.T) {
+	gray := func(width int) []byte {
+		var encoded bytes.Buffer
+		_ = png.Encode(&encoded, image.NewGray(image.Rect(0, 0, width, 1)))
+		return encoded.Bytes()
+	}
+	left := pixelBudget(15)
+	same(t, "a picture", left.admits(gray(10)), true)
+	same(t, "one more than the budget allows", left.admits(gray(10)), false)
+	same(t, "half a picture", left.admits(gray(1)[:40]), false)
+
+	withWindow(t, func(t *testing.T, w *window) {
+		const drawing = `<svg><defs><g id="a"><use href="#a"/></g></defs><use href="#a"/></svg>`
+		for picture, form := range map[string]protocol.FileForm{string(gray(8)): protocol.FileImage, drawing: protocol.FileSource, string(gray(longestSide + 1)): protocol.FileProblem} {
+			same(t, "the form", w.gets(protocol.PaneFrame{File: &protocol.FileFrame{Form: protocol.FileImage, Image: []byte(picture)}}).File.Form, form)
+		}
+		logos, _ := json.Marshal(protocol.Layouts{Templates: []protocol.Template{
+			{Logo: &clave.Image{MediaType: "image/png", Data: gray(8)}}, {Logo: &clave.Image{MediaType: "image/svg+xml", Data: []byte(drawing)}},
+		}})
+		w.box.replies[protocol.Templates.Name] = string(logos)
+		got, _ := protocol.Templates.Call(w.client, "")
+		if got.Templates[0].Logo == nil || got.Templates[1].Logo != nil {
 			t.Errorf("the window got %+v", got)
 		}
 	})

@@ -2,7 +2,6 @@ package remote
 
 import (
 	"bufio"
-	"bytes"
 	"compress/flate"
 	"context"
 	"encoding/json"
@@ -22,13 +21,13 @@ import (
 )
 
 const (
-	// missingMark is followed by the system and processor of a machine that has no berth.
-	missingMark = "berth-missing "
-	// bridgeScript reads the same in every login shell. One without a terminal often lacks the usual folders on its PATH.
-	bridgeScript = `sh -c 'for berth in berth "$HOME/.local/bin/berth" "$HOME/go/bin/berth" /usr/local/bin/berth; do ` +
-		`command -v "$berth" >/dev/null && exec "$berth" ` + BridgeCommand + `; done; echo; echo "` + missingMark + `$(uname -sm)"'`
+	// systemMark is followed by the machine's system and processor, and missingMark says that it has no berth.
+	systemMark, missingMark = "berth-system ", "berth-missing"
+	// bridgeScript reads the same in every login shell. One without a terminal often lacks the usual
+	// folders on its PATH. The first is where howToInstall puts it, so that an unfit one cannot hide that.
+	bridgeScript = `sh -c 'echo; echo "` + systemMark + `$(uname -sm)"; for berth in "$HOME/.local/bin/berth" berth "$HOME/go/bin/berth" /usr/local/bin/berth; do ` +
+		`command -v "$berth" >/dev/null && exec "$berth" ` + BridgeCommand + `; done; echo ` + missingMark + `'`
 	maxPreamble = 1 << 20
-	maxMessage  = 64 << 20
 	// sshFailed is the status of ssh's own errors.
 	sshFailed = 255
 )
@@ -59,13 +58,16 @@ func lastingf(format string, values ...any) error { return lasting{fmt.Errorf(fo
 // Conn is the stream to a remote host, past its hello.
 type Conn struct {
 	greeting
+	// host is as the person wrote it, and system what uname says there.
+	host, system string
+
 	in      io.WriteCloser
 	out     io.Reader
 	stop    context.CancelCauseFunc
 	stopped context.Context
-	// received counts bytes as they cross the link, and unended those of the message being read.
+	// received counts bytes as they cross the link.
 	received atomic.Int64
-	unended  int
+	message  gauge
 }
 
 // Dial starts ssh, which puts its questions to ask, or to the terminal if that is nil.
@@ -73,7 +75,7 @@ func Dial(ctx context.Context, to protocol.RemoteRequest, ask func(*protocol.Que
 	if err := CheckHost(to.Host); err != nil {
 		return nil, lasting{err}
 	}
-	c := &Conn{}
+	c := &Conn{host: to.Host}
 	c.stopped, c.stop = context.WithCancelCause(ctx)
 	defer func() {
 		if err != nil {
@@ -107,10 +109,10 @@ func Dial(ctx context.Context, to protocol.RemoteRequest, ask func(*protocol.Que
 
 	_ = json.NewEncoder(c.in).Encode(opener{Dir: to.Dir}) // If ssh has gone, reading says why.
 	lines := bufio.NewReader(out)
-	if err = c.readGreeting(to.Host, lines); errors.Is(err, io.EOF) || errors.Is(err, os.ErrClosed) {
+	if err = c.readGreeting(lines); errors.Is(err, io.EOF) || errors.Is(err, os.ErrClosed) {
 		_ = wait()
 		if err = context.Cause(c.stopped); err == nil {
-			err = explain(to.Host, ssh.ProcessState.ExitCode(), complaints.String())
+			err = c.explain(ssh.ProcessState.ExitCode(), complaints.String())
 		}
 	}
 	if err != nil {
@@ -126,61 +128,6 @@ func (c *Conn) follow(out io.Reader) {
 	go c.beat()
 }
 
-func (c *Conn) readGreeting(host string, lines *bufio.Reader) error {
-	for read := 0; read < maxPreamble; {
-		line, err := lines.ReadSlice('\n')
-		if read += len(line); err != nil && !errors.Is(err, bufio.ErrBufferFull) {
-			return err
-		}
-		if system, missing := bytes.CutPrefix(line, []byte(missingMark)); missing {
-			return lastingf("berth is not installed on %s; %s", host, howToInstall(host, string(system)))
-		}
-		if encoded, found := bytes.CutPrefix(line, []byte(greetingMark)); found && json.Unmarshal(encoded, &c.greeting) == nil {
-			return c.greeting.check(host)
-		}
-	}
-	return lastingf("%s printed over %d KiB without starting berth; see what `ssh %[1]s true` prints", host, maxPreamble>>10)
-}
-
-func (g greeting) check(host string) error {
-	switch {
-	case g.Bridge.Revision != protocol.Revision:
-		return lastingf("berth %s on %s cannot work with this one (%s); %s", tidy(g.Bridge.Version), host, protocol.Version, howToInstall(host, ""))
-	case g.Problem != "":
-		return lastingf("on %s: %s", host, tidy(g.Problem))
-	case g.Host.Revision != protocol.Revision:
-		return lastingf("the Berth host running on %s (%s) cannot work with this berth (%s); `ssh %[1]s berth quit` ends it and all that runs in it, and its tabs come back with fresh shells",
-			host, tidy(g.Host.Version), protocol.Version)
-	}
-	return nil
-}
-
-func howToInstall(host, system string) string {
-	arch, known := map[string]string{"Linux x86_64": "amd64", "Linux aarch64": "arm64"}[strings.TrimSpace(system)]
-	if !known && system != "" {
-		return fmt.Sprintf("build Berth %s for it (%s) with `CGO_ENABLED=0 go install .`, and put it on its PATH or in ~/.local/bin", protocol.Version, tidy(system))
-	} else if !known {
-		arch = "ARCH"
-	}
-	return fmt.Sprintf("copy the server build there, from `make package`:\nssh %s 'mkdir -p .local/bin && tar -xzf - -C .local/bin' < berth-server-%s-linux-%s.tar.gz", host, protocol.Version, arch)
-}
-
-// explain says why ssh ended before the bridge had spoken.
-func explain(host string, status int, complaints string) error {
-	says := func(phrase string) bool { return strings.Contains(complaints, phrase) }
-	switch {
-	case says(`"` + BridgeCommand + `" is no command`):
-		return lastingf("the berth on %s is too old for remote workspaces; %s", host, howToInstall(host, ""))
-	case status != sshFailed && status >= 0:
-		return lastingf("berth did not start on %s (status %d); %s\n%s", host, status, howToInstall(host, ""), complaints)
-	case slices.ContainsFunc([]string{"Permission denied", "Host key verification failed", "Too many authentication failures", "configuration option"}, says):
-		return lastingf("%s\nOnce `ssh %s` works in a terminal, Berth can connect too.", complaints, host)
-	case complaints == "":
-		return fmt.Errorf("ssh could not reach %s", host)
-	}
-	return errors.New(complaints)
-}
-
 // beat sends a space, which the host skips as the start of the next request.
 func (c *Conn) beat() {
 	for {
@@ -193,14 +140,12 @@ func (c *Conn) beat() {
 	}
 }
 
-// Read ends the link at a message that is too long to hold.
+// Read ends the link at a message that is too large to decode.
 func (c *Conn) Read(buffer []byte) (int, error) {
 	n, err := c.out.Read(buffer)
-	if end := bytes.LastIndexByte(buffer[:n], '\n'); end >= 0 {
-		c.unended = n - end
-	} else if c.unended += n; c.unended > maxMessage {
-		err = fmt.Errorf("it sent a message of more than %d MiB", maxMessage>>20)
-		c.stop(err)
+	if excess := c.message.measure(buffer[:n]); excess != nil {
+		c.stop(lastingf("%s sent %w, so the link was closed", c.host, excess))
+		return 0, excess
 	}
 	return n, err
 }

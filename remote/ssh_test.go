@@ -30,6 +30,20 @@ func TestWhatCountsAsAHost(t *testing.T) {
 	}
 }
 
+func TestAnUnfitBerthIsReportedWithItsFix(t *testing.T) {
+	const arm, oldHost = systemMark + "Linux aarch64\n", greetingMark + `{"bridge":{"revision":1},"program":`
+	for printed, fix := range map[string]string{
+		arm + missingMark: "< berth-server-*-linux-arm64.tar.gz",
+		arm + greetingMark + `{"bridge":{"revision":99}}`: "-linux-arm64.tar.gz",
+		systemMark + "Darwin arm64\n" + missingMark:       "for it (Darwin arm64)",
+		oldHost + `"/home/me/.local/bin/berth"}`:          "`ssh box /home/me/.local/bin/berth quit`",
+		oldHost + `"/bin/x; date"}`:                       "`ssh box berth quit`",
+	} {
+		c := Conn{host: "box"}
+		holds(t, c.readGreeting(bufio.NewReader(strings.NewReader(printed+"\n"))).Error(), fix)
+	}
+}
+
 func TestConfiguredHosts(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
@@ -94,10 +108,10 @@ func FuzzWhatARemoteSends(f *testing.F) {
 	update, _ := json.Marshal(protocol.Update{Snapshot: oneTab("there")})
 	f.Add(update)
 	f.Add([]byte("motd\n" + greetingMark + `{"bridge":{"revision":1},"problem":"\u001b]52;c;?\u0007"}` + "\n"))
-	f.Add([]byte(missingMark + "Linux \x1b[2J\n"))
+	f.Add([]byte(systemMark + "Linux \x1b[2J\n" + missingMark + "\n"))
 	f.Add([]byte("\x05\x01\x00\x05\x01\x00\x03\x09localhost\x0b\xb8"))
 	f.Fuzz(func(t *testing.T, sent []byte) {
-		if err := new(Conn).readGreeting("box", bufio.NewReader(bytes.NewReader(sent))); err != nil {
+		if err := new(Conn).readGreeting(bufio.NewReader(bytes.NewReader(sent))); err != nil {
 			if strings.ContainsFunc(err.Error(), func(r rune) bool { return unicode.IsControl(r) && r != '\n' }) {
 				t.Errorf("%q would reach the terminal", err)
 			}
