@@ -19,6 +19,8 @@ type Options struct {
 	Program func() (setting string, env shell.Env)
 	// Profile is the folder for cookies and storage, and Downloads for what the person saves.
 	Profile, Downloads string
+	// Confined is for pages behind a proxy, which otherwise have ways around it.
+	Confined bool
 }
 
 // Browser is one browser process, which starts when a page is first looked at. It and its pages

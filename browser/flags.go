@@ -57,13 +57,24 @@ const preferences = `{
 	"spellcheck": {"dictionaries": [], "dictionary": ""}
 }`
 
-func prepareProfile(profile string) error {
-	path := filepath.Join(profile, "Default", "Preferences")
+// confinement is more preferences. WebRTC would send UDP from this machine, and a mailto link would
+// start the mail program without asking, unless a site handles those.
+const confinement = `
+	"webrtc": {"ip_handling_policy": "disable_non_proxied_udp"},
+	"custom_handlers": {"enabled": true, "registered_protocol_handlers": [
+		{"protocol": "mailto", "url": "` + nowhere + `/%s", "default": true, "is_allowed_in_incognito": true}
+	]},`
+
+func prepareProfile(options Options) error {
+	path, text := filepath.Join(options.Profile, "Default", "Preferences"), preferences
+	if options.Confined {
+		text = "{" + confinement + preferences[1:]
+	}
 	if _, err := os.Stat(path); err == nil {
 		return nil
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return os.WriteFile(path, []byte(preferences), 0o600)
+	return os.WriteFile(path, []byte(text), 0o600)
 }

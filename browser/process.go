@@ -70,7 +70,7 @@ func (b *Browser) startLocked(scale float64) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := prepareProfile(b.options.Profile); err != nil {
+	if err := prepareProfile(b.options); err != nil {
 		return nil, err
 	}
 	log, err := os.Create(b.logFile())

@@ -16,7 +16,8 @@ import (
 // web is the browser behind every web pane, and the servers of tabs' pages.
 type web struct {
 	prepare sync.Once
-	browser *browser.Browser
+	// guests draws other machines' pages, which share no process, profile or clipboard with the rest.
+	browser, guests *browser.Browser
 	// env is that of the last window to look at a page, whose keyring and proxy the browser needs.
 	env atomic.Pointer[shell.Env]
 	// servers is guarded by the host's lock.
@@ -30,6 +31,7 @@ func (w *web) stop() {
 		ending.Go(server.Close)
 	}
 	if w.browser != nil {
+		ending.Go(w.guests.Close)
 		w.browser.Close()
 	}
 	ending.Wait()
@@ -68,12 +70,19 @@ type webPage struct {
 func (h *Host) newWebPage(address string, owner browser.Owner) *webPage {
 	h.web.prepare.Do(func() {
 		home, _ := os.UserHomeDir()
-		h.web.browser = browser.New(browser.Options{
+		options := browser.Options{
 			Program: func() (string, shell.Env) { return h.settings.Current().Settings.Browser.Program, *h.web.env.Load() },
 			Profile: filepath.Join(h.paths.State, "browser"), Downloads: filepath.Join(cmp.Or(home, h.paths.State), "Downloads"),
-		})
+		}
+		h.web.browser = browser.New(options)
+		options.Profile, options.Confined = options.Profile+"-remote", true
+		h.web.guests = browser.New(options)
 	})
-	return &webPage{Page: h.web.browser.NewPage(address, owner), host: h}
+	in := h.web.browser
+	if owner.Proxy != "" {
+		in = h.web.guests
+	}
+	return &webPage{Page: in.NewPage(address, owner), host: h}
 }
 
 func (h *Host) newPage(_ *caller, l launch, p *livePane) (content, error) {
