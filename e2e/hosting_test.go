@@ -289,8 +289,7 @@ func TestAssistantAndThePersonsHerdrAgents(t *testing.T) {
 
 	id := find()
 	try(id, "now work", "pending")
-	w.Keep("herdr-consent", steadyShot(t, w))
-	answer(t, w, allowOnce)
+	allow(t, w, "herdr-consent")
 	shows("/ now work")
 	theirs.Detect("standin", "working")
 	holds(t, assistant.Call("read_session", `{"sessionId":%q}`, id), "now work", `"state":"working"`)
@@ -312,7 +311,7 @@ func TestAssistantAndThePersonsHerdrAgents(t *testing.T) {
 	try(id, "must not arrive", "no longer has its terminal")
 	id = find()
 	try(id, "second run", "pending")
-	answer(t, w, allowOnce)
+	allow(t, w, "herdr-consent-again")
 	shows("/ second run")
 	stand.Restart(t)
 	try(id, "must not arrive", "no longer has its terminal")
