@@ -309,7 +309,7 @@ func (w *window) showSnapshot(snapshot *protocol.Snapshot) {
 	w.presentAreas()
 	title := "Berth"
 	if w.tab != nil {
-		title = nav.OnItsHost(w.tab.Name, w.tab.ID) + " — Berth"
+		title = nav.OnItsHost(fmt.Sprintf("%.200s", w.tab.Name), w.tab.ID) + " — Berth"
 	}
 	if title != w.frame.Title() {
 		w.frame.SetTitle(title)

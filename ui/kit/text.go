@@ -4,6 +4,7 @@ import (
 	"sort"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -15,6 +16,8 @@ const (
 	smallSize = 11.5
 	// maxLabelRunes is more than any window fits on a line.
 	maxLabelRunes = 400
+	// maxParagraphLines is more than any window is tall.
+	maxParagraphLines = 500
 )
 
 // Face is how a piece of text is set. The zero Face is body text.
@@ -43,9 +46,12 @@ func LoadFonts() {
 
 // Measure returns the room that one line of text takes.
 func (f Face) Measure(text string) fyne.Size {
-	size, _ := fyne.CurrentApp().Driver().RenderedTextSize(text, f.size(), fyne.TextStyle{Bold: f.Bold}, f.font())
+	size, _ := fyne.CurrentApp().Driver().RenderedTextSize(head(text), f.size(), fyne.TextStyle{Bold: f.Bold}, f.font())
 	return fyne.NewSize(float32(int(size.Width+0.999)), Px(18))
 }
+
+// head is more of text than a line shows, and spares measuring megabytes.
+func head(text string) string { return text[:min(len(text), utf8.UTFMax*(maxLabelRunes+2))] }
 
 // fitting returns how many of runes fit in width when followed by suffix.
 func (f Face) fitting(runes []rune, suffix string, width float32) int {
@@ -74,7 +80,7 @@ func newTextLine() textLine {
 
 // show cuts text to width with an ellipsis, centres it in height and returns the width it took.
 func (t textLine) show(text string, face Face, x, y, width, height float32) float32 {
-	runes := []rune(Visible(text))
+	runes := []rune(Visible(head(text)))
 	if text = string(runes); len(runes) > maxLabelRunes || face.Measure(text).Width > width {
 		text = ""
 		if n := face.fitting(runes, "…", width); n > 0 {
@@ -175,7 +181,7 @@ func (f Face) wrap(text string, width float32) (lines []string) {
 	}
 	for paragraph := range strings.SplitSeq(text, "\n") {
 		rest := []rune(Visible(paragraph))
-		for len(rest) > maxLabelRunes || f.Measure(string(rest)).Width > width {
+		for len(lines) < maxParagraphLines && (len(rest) > maxLabelRunes || f.Measure(string(rest)).Width > width) {
 			cut := max(1, f.fitting(rest, "", width))
 			for at := min(cut, len(rest)-1); at > 0; at-- {
 				if rest[at] == ' ' {
@@ -184,6 +190,9 @@ func (f Face) wrap(text string, width float32) (lines []string) {
 				}
 			}
 			lines, rest = append(lines, strings.TrimRight(string(rest[:cut]), " ")), rest[cut:]
+		}
+		if len(lines) == maxParagraphLines {
+			return append(lines, "…")
 		}
 		lines = append(lines, string(rest))
 	}
