@@ -21,6 +21,7 @@ type followed struct {
 	ctx  context.Context
 	stop context.CancelFunc
 
+	checkout    string
 	summary     *git.Summary
 	diffVersion int
 
@@ -64,6 +65,7 @@ func (h *Host) followLocked(c *caller, w *workspace.Workspace) {
 	dir, command := w.Dir, git.New(c.env)
 	if root, inGit := repositoryOf(dir); inGit && !isHome(dir) {
 		w.Repository = root
+		f.checkout, _ = workspace.Checkout(dir)
 		go command.Watch(f.ctx, dir, func() { //nolint:errcheck // Without git there is no branch to show.
 			if summary, err := command.Summary(f.ctx, dir); err == nil {
 				h.locked(func() {

@@ -83,7 +83,7 @@ func (h *Host) workspaceInfoLocked(c *caller, w *workspace.Workspace) protocol.W
 	}
 	if f := h.followed[w.ID]; f != nil {
 		if info.LayoutsVersion = f.layoutsVersion; f.summary != nil {
-			info.Git = &protocol.GitInfo{Summary: *f.summary, Repository: w.Repository, Trunk: h.isTrunk(w.Repository), Version: f.diffVersion}
+			info.Git = &protocol.GitInfo{Summary: *f.summary, Repository: w.Repository, Checkout: f.checkout, Trunk: h.isTrunk(w.Repository), Version: f.diffVersion}
 		}
 	}
 	info.OwnWorktree = w.Worktree != nil

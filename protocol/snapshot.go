@@ -53,7 +53,9 @@ type WorkspaceInfo struct {
 type GitInfo struct {
 	git.Summary
 	Repository string `json:"repository"`
-	Trunk      bool   `json:"trunk,omitzero"`
+	// Checkout is the folder that a Diff's paths start from.
+	Checkout string `json:"checkout"`
+	Trunk    bool   `json:"trunk,omitzero"`
 	// Version changes when the answer to Diff may have.
 	Version int `json:"version"`
 }

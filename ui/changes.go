@@ -1,7 +1,7 @@
 package ui
 
 import (
-	"path/filepath"
+	"cmp"
 
 	"berth/protocol"
 	"berth/ui/changes"
@@ -44,8 +44,8 @@ func (w *window) toggleChanges(in protocol.WorkspaceInfo) {
 			})
 		},
 		OpenFile: func(path string, line int) {
-			checkout, _ := workspace.Checkout(in.Dir)
-			protocol.EditFile.Post(w.Client(), protocol.EditFileArgs{File: filepath.Join(checkout, filepath.FromSlash(path)), Line: line})
+			// Without ./ a file called ~ would pass for the home folder.
+			protocol.EditFile.Post(w.Client(), protocol.EditFileArgs{File: w.fullPath(cmp.Or(in.Git.Checkout, in.Dir), "./"+path), Line: line})
 		},
 	})}
 	w.rearrange()

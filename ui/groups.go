@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"berth/config"
 	"berth/config/keys"
 	"berth/protocol"
 	"berth/ui/kit"
@@ -38,9 +37,7 @@ func (w *window) onGroup(act func(protocol.GroupInfo)) func() {
 
 func (w *window) saveGroup(group protocol.GroupInfo) {
 	kit.Ask(w.Canvas(), "Save "+group.Name+" to", w.shortPath(cmp.Or(group.File, w.layouts.PinPath)), "Path of a .clave file", "Save", func(path string) {
-		if path = config.ExpandHome(strings.TrimSpace(path)); !filepath.IsAbs(path) {
-			path = filepath.Join(w.workspace.Dir, path)
-		}
+		path = w.fullPath(w.workspace.Dir, strings.TrimSpace(path))
 		link.Ask(w.link, protocol.PinGroup, protocol.PinGroupArgs{Group: protocol.GroupTarget(group.ID), Path: path}, func(saved string) {
 			w.notices.Say("Saved " + w.shortPath(saved) + ".")
 		})

@@ -3,6 +3,7 @@ package ui
 import (
 	"slices"
 
+	"berth/browser"
 	"berth/config/keys"
 	"berth/protocol"
 	"berth/ui/kit"
@@ -30,7 +31,17 @@ func (w *window) openWebTab(address string) {
 }
 
 func (w *window) newPage(info protocol.PaneInfo) panes.Content {
-	return webview.New(w.forPages(), info.ID)
+	window := w.forPages()
+	if host := protocol.HostOf(info.ID); host != "" {
+		window.OpenOutside = func(address string) {
+			if browser.IsLoopback(address) {
+				w.notices.Say("That address is on " + host + ". Your own browser would look for it on this machine.")
+			} else {
+				w.openPage(address)
+			}
+		}
+	}
+	return webview.New(window, info.ID)
 }
 
 func (w *window) forPages() webview.Window {
@@ -50,8 +61,8 @@ func (w *window) sendToAgent(png []byte, sent func()) {
 					continue
 				}
 				item := nav.TabItem(tab)
-				item.Detail, item.Trailing = pane.Agent.Title, in.Name
-				option := kit.Option{Item: item, Run: func() { w.sendPicture(pane.ID, tab.Name, png, sent) }}
+				item.Detail, item.Trailing = pane.Agent.Title, nav.OnItsHost(in.Name, in.ID)
+				option := kit.Option{Item: item, Run: func() { w.sendPicture(pane.ID, nav.OnItsHost(tab.Name, tab.ID), png, sent) }}
 				switch {
 				case w.tab != nil && tab.ID == w.tab.ID:
 					here = append(here, option)

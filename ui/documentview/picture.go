@@ -62,10 +62,10 @@ func (p *picture) load(path string, data []byte, done func(error)) {
 }
 
 func decode(path string, data []byte) (natural image.Point, paint func(*image.RGBA), err error) {
-	if strings.EqualFold(filepath.Ext(path), ".svg") {
+	config, _, err := image.DecodeConfig(bytes.NewReader(data))
+	if err != nil && strings.EqualFold(filepath.Ext(path), ".svg") {
 		return decodeSVG(data)
 	}
-	config, _, err := image.DecodeConfig(bytes.NewReader(data))
 	if err == nil && int64(config.Width)*int64(config.Height) > mostPixels {
 		return natural, nil, fmt.Errorf("it is %d × %d, and the limit is %d megapixels", config.Width, config.Height, mostPixels>>20)
 	}

@@ -35,7 +35,7 @@ func WaitingIn(snapshot *protocol.Snapshot) (all []Waiting) {
 			for _, pane := range tab.Panes {
 				if agent := pane.Agent; agent != nil && agent.Waiting && !listed[pane.ID] {
 					m := markOf(pane)
-					item := kit.Item{Icon: m.icon, IconTone: m.tone, Title: tab.Name, Detail: cmp.Or(oneLine(agent.Question), m.detail)}
+					item := kit.Item{Icon: m.icon, IconTone: m.tone, Title: OnItsHost(tab.Name, tab.ID), Detail: cmp.Or(oneLine(agent.Question), m.detail)}
 					all, listed[pane.ID] = append(all, Waiting{Item: item, Pane: pane.ID, since: agent.Since}), true
 				}
 			}
