@@ -80,7 +80,7 @@ func mayCloseTerminal(h *Host, c *caller, target *protocol.Target) (ruling, erro
 }
 
 func taskFor(args protocol.StartAgentArgs) protocol.Program {
-	prompt := "[Task from the person's assistant in Berth]\n" + agents.Sanitise(args.Task) + "\n\n" + helperAdvice
+	prompt := agents.Inert("[Task from the person's assistant in Berth]\n" + agents.Sanitise(args.Task) + "\n\n" + helperAdvice)
 	return protocol.Program{Agent: &protocol.AgentSpec{Session: agents.Session{Agent: args.Agent}, Prompt: prompt}}
 }
 

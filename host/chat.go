@@ -64,11 +64,9 @@ func (h *Host) startChat(l launch, p *livePane, command shell.Command, options p
 	}
 	p.content, a.line = in, in
 	go func() {
-		var fromAgent bool
-		p.whileOpen(func(h *Host) { fromAgent = h.recordLocked(p.id).Parent != "" })
+		in.changed() // It waits until the pane has its place.
 		h.saveDraft(p.id, chat.Message{})
-		in.changed()
-		in.Run(l.Agent.Prompt, fromAgent)
+		in.Run(l.Agent.Prompt)
 	}()
 	return pane.Attach(in, options), nil
 }

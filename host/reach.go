@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"berth/agents"
 	"berth/protocol"
 	"berth/workspace"
 )
@@ -138,6 +139,7 @@ func (h *Host) judgeProgramLocked(c *caller, program *protocol.Program, dir stri
 			r.unless(c.unchecked(), grantSkip, "")
 		}
 		if what += " in " + dir; program.Agent.Prompt != "" {
+			program.Agent.Prompt = agents.Inert(program.Agent.Prompt)
 			what += ", with the prompt:\n" + program.Agent.Prompt
 		}
 		return what, nil

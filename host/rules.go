@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"berth/agents"
 	"berth/agents/transcript"
 	"berth/protocol"
 	"berth/secret"
@@ -162,7 +163,7 @@ func maySwitchAccount(h *Host, c *caller, args *protocol.SwitchAccountArgs) (rul
 }
 
 func mayCreateGroup(h *Host, c *caller, args *protocol.CreateGroupArgs) (ruling, error) {
-	args.Tab = ""
+	args.Tab, args.Prompt = "", agents.Inert(args.Prompt)
 	return ruling{action: strings.TrimSpace(fmt.Sprintf("Create the group %q\n%s", args.Name, args.Prompt))}, h.countOpeningLocked(c)
 }
 

@@ -111,16 +111,11 @@ func Start(options Options) (_ *Conversation, err error) {
 	return c, nil
 }
 
-// Run sends the first prompt, if there is one, and follows the CLI until it exits. An agent's
-// prompt is never taken for one of the CLI's commands.
-func (c *Conversation) Run(prompt string, fromAgent bool) {
+// Run sends the first prompt, if there is one, and follows the CLI until it exits.
+func (c *Conversation) Run(prompt string) {
 	c.change(func() {
-		if start := strings.TrimSpace(prompt); start != "" {
-			first := c.newQueued(Message{Text: prompt})
-			if fromAgent && strings.ContainsAny(start[:1], "/!") {
-				first.text = "Request: " + prompt
-			}
-			c.queue = slices.Insert(c.queue, 0, first)
+		if strings.TrimSpace(prompt) != "" {
+			c.queue = slices.Insert(c.queue, 0, c.newQueued(Message{Text: prompt}))
 			c.statusChanged()
 		}
 		c.dialect.greet()
