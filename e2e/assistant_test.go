@@ -114,9 +114,8 @@ func TestTheAssistantHasOnlyWhatIsGranted(t *testing.T) {
 	fails(t, assistant, "only an agent that you started", "stop_agent", `{"sessionId":%q}`, helper.ID)
 	fails(t, assistant, "an agent runs there", "close_terminal", `{"sessionId":%q}`, helper.ID)
 	pending(t, own, "read_session", `{"sessionId":"parent"}`)
-	holds(t, assistant.Call("list_sessions", `{}`), "as a helper")
 	assistant.Call("stop_agent", `{"sessionId":"own"}`)
-	holds(t, assistant.Call("list_sessions", `{}`), helper.ID)
+	holds(t, assistant.Call("list_sessions", `{}`), helper.ID, "as a helper")
 
 	const first = `{"sessionId":"theirs","message":"some work"}`
 	pending(t, assistant, "message_agent", first)

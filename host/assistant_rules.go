@@ -10,18 +10,14 @@ import (
 	"berth/protocol"
 )
 
-// starterLocked follows a pane's parents up to the assistant, if they lead there.
 func (h *Host) starterLocked(p *livePane) protocol.Starter {
-	assistant := h.assistantTabLocked()
-	starter := protocol.StartedByAssistant
-	// Whatever runs in a shell was typed there by the person.
-	for record := h.recordLocked(p.id); assistant != nil && record != nil && record.Agent != nil; record = h.recordLocked(record.Parent) {
-		if record.Parent == assistant.Main {
-			return starter
-		}
-		starter = protocol.StartedAsHelper
+	switch assistant, record := h.assistantTabLocked(), h.recordLocked(p.id); {
+	case assistant == nil || record == nil || !record.ForAssistant:
+		return protocol.StartedByPerson
+	case record.Parent == assistant.Main:
+		return protocol.StartedByAssistant
 	}
-	return protocol.StartedByPerson
+	return protocol.StartedAsHelper
 }
 
 // aimLocked finds the terminal or agent that the assistant names, and makes target its pane's id.

@@ -50,6 +50,7 @@ type launch struct {
 // record is what is stored for a pane that l started.
 func (l launch) record(c *caller, p *livePane) workspace.Pane {
 	record := workspace.Pane{ID: l.id, Dir: l.dir, Shell: l.Shell, Parent: c.parent(), Content: l.Content, Passing: l.attach != nil}
+	record.ForAssistant = l.Agent != nil && (c.assistant || c.self != nil && c.self.ForAssistant)
 	if p.agent != nil {
 		record.Agent = new(p.agent.session)
 	} else if l.Agent != nil {

@@ -48,6 +48,8 @@ type Pane struct {
 	Agent *agents.Session `json:"agent,omitempty"`
 	// Parent is the pane whose agent opened this one.
 	Parent PaneID `json:"parent,omitempty"`
+	// ForAssistant marks an agent that the assistant started, or that such an agent did.
+	ForAssistant bool `json:"for_assistant,omitzero"`
 	// Grants are what the person has allowed this pane's agent for good.
 	Grants []Grant `json:"grants,omitempty"`
 	// SidePanel is the document that this pane's agent has put before the person.
