@@ -494,6 +494,7 @@ func TestTheAssistantsCLIOffersOnlyBerthsTools(t *testing.T) {
 				}
 			}
 			same(t, "whether the person's own code ran", r.exists("ran"), false)
+			same(t, "whether it is in the history", strings.Contains(r.b.Run("call", "clave_history"), "Looked."), false)
 		})
 	}
 }

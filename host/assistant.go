@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -24,6 +25,13 @@ You have no shell and no files, and you never type into a terminal. Your only to
 const helperAdvice = `If you need helper agents, open them as splits of your own tab with clave_split_pane, where the person can see them.`
 
 func (h *Host) assistantDir() string { return filepath.Join(h.paths.State, "assistant") }
+
+// assistantDirs are what a CLI may call that folder. Its conversations hold all that the assistant
+// has read, and one resumed as a tab would have a shell.
+func (h *Host) assistantDirs() []string {
+	resolved, _ := filepath.EvalSymlinks(h.assistantDir())
+	return []string{h.assistantDir(), cmp.Or(resolved, h.assistantDir())}
+}
 
 // assistantTabLocked returns the assistant's tab, or nil if it has never been opened.
 func (h *Host) assistantTabLocked() *workspace.Tab {

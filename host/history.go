@@ -85,6 +85,7 @@ func (h *Host) conversationEnv(c *caller) shell.Env {
 }
 
 func (h *Host) history(c *caller, filter transcript.Filter) ([]transcript.Conversation, error) {
+	filter.Except = h.assistantDirs()
 	return h.conversations.History(c.ctx, transcript.Locate(h.conversationEnv(c)), filter)
 }
 

@@ -26,9 +26,14 @@ type Filter struct {
 	// Query's words must all be in the title, first request, last reply, folders or id, in any letter case.
 	Query string `json:"query,omitempty"`
 	Limit int    `json:"limit,omitzero"`
+	// Except leaves out those that began in one of these folders.
+	Except []string `json:"-"`
 }
 
 func (f Filter) admits(c Conversation) bool {
+	if slices.Contains(f.Except, c.Dir) {
+		return false
+	}
 	dirs := append([]string{c.Dir}, c.Repositories...)
 	text := strings.ToLower(strings.Join(append(dirs, c.Title, c.FirstRequest, c.LastReply, c.ID), "\n"))
 	lacks := func(word string) bool { return !strings.Contains(text, word) }
