@@ -256,7 +256,7 @@ func TestRealAgentsInTmux(t *testing.T) {
 }
 
 func TestAssistantAndThePersonsHerdrAgents(t *testing.T) {
-	b, _, home := withRealAgents(t)
+	b, model, home := withRealAgents(t)
 	stand := herdrtest.New(t)
 	b.Env = stand.Environ(b.Env)
 	b.WriteFile(b.ConfigFile(), "[assistant]\ncoding_agents = true\n[hosting]\nagents = 'herdr'\n"+b.StandInSettings())
@@ -296,7 +296,9 @@ func TestAssistantAndThePersonsHerdrAgents(t *testing.T) {
 	holds(t, assistant.Call("interrupt_agent", `{"sessionId":%q}`, id), "true")
 	theirs.Detect("standin", "blocked")
 	try(id, "must not arrive", "waiting for the person")
+	model.Await(t, "("+id+") is waiting for you", 0)
 	theirs.Detect("standin", "idle")
+	model.Await(t, "("+id+") has finished", 0)
 	theirs.Type("a draft")
 	shows("a draft")
 	try(id, "must not arrive", "unsent text")

@@ -255,17 +255,10 @@ func (h *Host) noteStatusLocked(p *livePane, status agents.Status) {
 		return
 	}
 	a.since, a.unseen = time.Now(), false
-	var news string
-	switch now {
-	case protocol.StateWorking:
+	if now == protocol.StateWorking {
 		a.worked, a.turnDue = true, time.Time{}
-	case protocol.StateBlocked:
-		news = "is waiting for you"
-	case protocol.StateDone:
-		news = "has finished"
-	case protocol.StateError:
-		news = "has stopped with an error"
 	}
+	news := newsOf[now]
 	if news != "" {
 		h.noteNewsLocked(p, news)
 	}

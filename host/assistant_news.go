@@ -1,44 +1,88 @@
 package host
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"berth/agents"
 	"berth/notify/speech"
 	"berth/protocol"
 )
 
-// newsRetry is how often news that has to wait is tried again.
-const newsRetry = 250 * time.Millisecond
+const (
+	// newsRetry is how often news that has to wait is tried again.
+	newsRetry = 250 * time.Millisecond
+	// herdrPoll is how often Herdr is asked about an agent that works for the assistant.
+	herdrPoll = time.Second
+)
+
+// newsOf has the states that the person is told of.
+var newsOf = map[protocol.PaneState]string{
+	protocol.StateBlocked: "is waiting for you", protocol.StateDone: "has finished", protocol.StateError: "has stopped with an error",
+}
 
 // agentNews is a turn's end, or a question, that the assistant has yet to announce.
 type agentNews struct {
-	about *livePane
-	agent *liveAgent
-	since time.Time
-	what  string
+	id         protocol.Target
+	name, what string
+	// stale is called with the host's lock, and reports whether the agent has since gone on.
+	stale func() bool
+}
+
+func (h *Host) queueNewsLocked(news agentNews) {
+	if h.news = append(h.news, news); len(h.news) == 1 {
+		time.AfterFunc(questionLag, func() { h.locked(h.tellNewsLocked) })
+	}
 }
 
 // noteNewsLocked queues news of an agent that works for the assistant, or, while the assistant is
 // open in a window, of any agent that the person is not looking at.
 func (h *Host) noteNewsLocked(p *livePane, what string) {
-	assistant, a := h.assistantLocked(), p.agent
-	if assistant == nil || assistant == p {
+	assistant, a, since := h.assistantLocked(), p.agent, p.agent.since
+	at, placed := h.placeOfLocked(p.id)
+	if assistant == nil || assistant == p || !placed {
 		return
 	}
 	open := slices.ContainsFunc(h.windowsByUseLocked(), func(w *window) bool { return w.assistant != nil })
 	if a.instructed || h.starterLocked(p) == protocol.StartedByAssistant || (open && !h.inViewLocked(p)) {
-		if h.news = append(h.news, agentNews{p, a, a.since, what}); len(h.news) == 1 {
-			time.AfterFunc(questionLag, func() { h.locked(h.tellNewsLocked) })
-		}
+		h.queueNewsLocked(agentNews{sessionID(at), h.tabNameLocked(at.tab), what, func() bool { return h.panes[p.id] != p || !a.since.Equal(since) }})
+	}
+}
+
+// followInHerdr watches an agent that the assistant has just messaged, until its turn is over.
+func (h *Host) followInHerdr(target protocol.Target, a *herdrAgent) {
+	var message int
+	h.locked(func() {
+		a.messages++
+		message = a.messages
+	})
+	replaced := func() bool { return h.stopping || h.hosting.inHerdr[target] != a || a.messages != message }
+	for last, over := agents.Working, false; !over; {
+		time.Sleep(herdrPoll)
+		now, err := a.Now(context.Background())
+		state := now.State()
+		h.locked(func() {
+			if over = err != nil || replaced(); over || state == last {
+				return
+			}
+			last, over = state, state == agents.Idle || state == agents.Done
+			what := newsOf[protocol.StateDone]
+			if state == agents.Blocked {
+				what = newsOf[protocol.StateBlocked]
+			} else if !over {
+				return
+			}
+			h.queueNewsLocked(agentNews{target, now.Name(), what, func() bool { return replaced() || last != state }})
+		})
 	}
 }
 
 // tellNewsLocked has the assistant tell the news, once it is not answering and nobody is typing.
 func (h *Host) tellNewsLocked() {
-	h.news = slices.DeleteFunc(h.news, func(n agentNews) bool { return h.panes[n.about.id] != n.about || !n.agent.since.Equal(n.since) })
+	h.news = slices.DeleteFunc(h.news, func(n agentNews) bool { return n.stale() })
 	settings, assistant := h.settings.Current().Settings.Assistant, h.assistantLocked()
 	if len(h.news) == 0 || h.stopping || !settings.Announce || assistant == nil || assistant.takesMessagesLocked() != nil {
 		h.news = nil
@@ -52,10 +96,8 @@ func (h *Host) tellNewsLocked() {
 	}
 	var written, spoken []string
 	for _, n := range h.news {
-		at, _ := h.placeOfLocked(n.about.id)
-		name := h.tabNameLocked(at.tab)
-		written = append(written, fmt.Sprintf("%q (%s) %s.", name, sessionID(at), n.what))
-		spoken = append(spoken, name+" "+n.what+".")
+		written = append(written, fmt.Sprintf("%q (%s) %s.", n.name, n.id, n.what))
+		spoken = append(spoken, n.name+" "+n.what+".")
 	}
 	if h.news = nil; h.needs(codingAgents) != nil {
 		return

@@ -30,6 +30,8 @@ type herdrAgent struct {
 	// The host's lock guards these.
 	consented     bool
 	interruptedAt time.Time
+	// messages counts those that the assistant has delivered.
+	messages int
 }
 
 func isInHerdr(target protocol.Target) bool { return strings.HasPrefix(string(target), herdrPrefix) }
@@ -119,6 +121,9 @@ func (h *Host) instructInHerdr(c *caller, args protocol.InstructArgs) (result pr
 	return result, now.Use(c.ctx, func(terminal agents.Terminal) error {
 		for deadline := time.Now().Add(herdrPatience); ; time.Sleep(heldRetry) {
 			err := agents.Deliver(c.ctx, terminal, message)
+			if err == nil {
+				go h.followInHerdr(args.Target, a)
+			}
 			if held, isHeld := errors.AsType[agents.NotNow](err); !isHeld {
 				return err
 			} else if time.Now().After(deadline) {
