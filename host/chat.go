@@ -56,6 +56,9 @@ func (h *Host) startChat(l launch, p *livePane, command shell.Command, options p
 		Command: command, Session: a.session, Title: a.Title, Resumed: p.resumed, Project: a.project, Scratch: a.scratch,
 		Draft: h.savedDraft(p.id), Changed: in.changed, Background: func(job chat.Job) { h.showJob(p, job) },
 	}
+	if replaced, err := contentOf[*chatPane](h, p.id); err == nil {
+		settings.Earlier = replaced.Commands()
+	}
 	if l.in.Assistant {
 		settings.Role = assistantRole
 	}

@@ -160,7 +160,7 @@ func (d *claude) hear(line []byte) {
 	case "result":
 		d.hearTurnEnd(&event)
 	case "conversation_reset":
-		d.name = ""
+		d.name, d.messages, d.ran = "", 0, nil
 		d.note(Event, "A new conversation begins here.")
 	case "control_request":
 		d.hearRequest(event.RequestID, event.Request)

@@ -50,7 +50,7 @@ func (c *Conversation) RunCommand(line string, program shell.Command, by *View) 
 	}
 	r.process.Input.Close()
 	e := c.begin(r.key, Item{Kind: Shell, Subject: line})
-	c.commands[e.index] = r
+	c.commands[e.index], c.ran = r, append(c.ran, Ran{c.messages, e})
 	c.setDraft(Message{}, by)
 	go func() {
 		status := r.process.Wait()
@@ -65,6 +65,34 @@ func (c *Conversation) RunCommand(line string, program shell.Command, by *View) 
 		c.finish(r.key, outcome)
 	}()
 	return nil
+}
+
+// Ran is one of the person's commands, which no CLI's transcript has, and how many messages came before it.
+type Ran struct {
+	after int
+	*entry
+}
+
+// Commands returns the person's commands, for the run that replaces this one.
+func (c *Conversation) Commands() (all []Ran) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, r := range c.ran {
+		all = append(all, Ran{r.after, &entry{Item: *r.item()}})
+	}
+	return append(all, c.Earlier...)
+}
+
+// recallCommands shows the earlier commands that came after at most so many messages.
+func (c *Conversation) recallCommands(messages int) {
+	for ; len(c.Earlier) > 0 && c.Earlier[0].after <= messages; c.Earlier = c.Earlier[1:] {
+		item := c.Earlier[0].Item
+		if item.Progress == Running {
+			item.Progress = Stopped
+		}
+		c.add(item)
+		c.ran = append(c.ran, Ran{c.messages, c.entries[len(c.entries)-1]})
+	}
 }
 
 // CancelCommand ends the command of the item at an index, with all that it started.

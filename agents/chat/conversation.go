@@ -35,6 +35,8 @@ type Options struct {
 	// Role, if set, replaces the CLI's system prompt and leaves it no tools but Berth's.
 	Role  string
 	Draft Message
+	// Earlier are the person's commands from the run that this one replaces.
+	Earlier []Ran
 	// Changed is called when Summary has changed, and Background for each command that the agent
 	// leaves running. Neither is called before Run, or with the conversation's lock.
 	Changed    func()
@@ -79,6 +81,9 @@ type Conversation struct {
 	explained, ended bool
 	newJobs          []Job
 	commands         map[int]*command
+	// messages counts those of the conversation so far, and ran has the person's commands among them.
+	messages int
+	ran      []Ran
 }
 
 func newConversation(options Options) *Conversation {

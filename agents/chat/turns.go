@@ -3,6 +3,7 @@ package chat
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -83,6 +84,8 @@ func (c *Conversation) advance() {
 }
 
 func (c *Conversation) show(from string, message Message) {
+	c.recallCommands(c.messages)
+	c.messages++
 	item := Item{Kind: Relayed, Title: from, Text: message.Text, Attachments: message.Attachments}
 	switch from {
 	case "":
@@ -123,6 +126,7 @@ func firstWords(text string, mostRunes int) (line string) {
 }
 
 func (c *Conversation) becomeReady() {
+	c.recallCommands(math.MaxInt)
 	c.ready = !c.explained
 	c.advance()
 }
