@@ -29,9 +29,12 @@ func (w *window) pickChat(group protocol.GroupTarget) {
 }
 
 func (w *window) newChat(info protocol.PaneInfo) panes.Content {
+	if w.chatPlaces == nil {
+		w.chatPlaces = chatview.Places{}
+	}
 	assistant := w.snapshot.Assistant
 	return chatview.New(chatview.Window{
-		Link: w.link, Do: w.Do,
+		Link: w.link, Do: w.Do, Places: w.chatPlaces,
 		OpenLink: func(address string) { w.OpenLink(term.Link{URL: address}, "") },
 		PickFile: func(then func(string)) { w.pickFile("Path of a file to attach", then) },
 		Plain:    assistant != nil && assistant.Main == info.ID,

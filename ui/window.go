@@ -12,6 +12,7 @@ import (
 	"berth/config/keys"
 	"berth/protocol"
 	"berth/term"
+	"berth/ui/chatview"
 	"berth/ui/keyboard"
 	"berth/ui/kit"
 	"berth/ui/link"
@@ -73,6 +74,7 @@ type window struct {
 	changes        *shownChanges
 	cards          cards
 	remotes        remotes
+	chatPlaces     chatview.Places
 	// dismissedProblems stay dismissed when their workspace comes back into view.
 	dismissedProblems map[string]bool
 	// agentChoices has those of each host that has been asked.

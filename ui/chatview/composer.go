@@ -282,6 +282,7 @@ func (c *composer) submit() {
 		c.problem.Text = ""
 		c.replace(chat.Message{})
 		v.transcript.Deselect()
+		v.transcript.returning = nil
 		v.transcript.Follow()
 		try(v, protocol.SendToChat, message, func(_ protocol.None, err error) {
 			if err != nil {

@@ -1,6 +1,7 @@
 package chatview
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -69,10 +70,14 @@ type transcript struct {
 	query   string
 	// commands are the indexes of the shell commands that are running.
 	commands []int
+	// returning is how the chat was left, until the items that were in sight are here.
+	returning *place
+	// folds has what the person has said about single items, by index.
+	folds map[int]folding
 }
 
 func newTranscript(fetch func(protocol.ChatRange), cancel func(index int)) *transcript {
-	t := &transcript{Rich: textview.NewRich(), fetch: fetch, cancel: cancel}
+	t := &transcript{Rich: textview.NewRich(), fetch: fetch, cancel: cancel, folds: map[int]folding{}}
 	t.Widest, t.OnScrolled, t.OnFind = columnWidth, t.fetchIfNeeded, t.unfoldMatches
 	t.SetParts([]textview.Part{line{}})
 	t.Follow()
@@ -85,6 +90,10 @@ func (t *transcript) apply(frame *protocol.ChatFrame) {
 	}
 	t.Batch(func() {
 		if frame.Whole {
+			// A resumed conversation's items have other indexes.
+			if len(t.entries) > 0 {
+				clear(t.folds)
+			}
 			t.entries, t.commands = nil, nil
 		}
 		known := len(t.entries)
@@ -104,6 +113,7 @@ func (t *transcript) apply(frame *protocol.ChatFrame) {
 		slices.Reverse(earlier)
 		t.Splice(1, 1, slices.Concat(earlier...))
 		t.showStart()
+		t.goBack()
 	})
 	t.fetchIfNeeded()
 }
@@ -143,12 +153,13 @@ func (t *transcript) change(change chat.Change) {
 	}
 	e := t.entries[index]
 	if e == nil {
-		e = &entry{folding: t.folding, cancel: func() { t.cancel(index) }}
+		e = &entry{folding: cmp.Or(t.folds[index], t.folding), cancel: func() { t.cancel(index) }}
 		e.toggle = func() {
 			wasOpen := e.open()
 			if e.found, e.folding = false, unfolded; wasOpen {
 				e.folding = folded
 			}
+			t.folds[index] = e.folding
 			t.show(index)
 		}
 		t.entries[index] = e
@@ -209,6 +220,7 @@ func (t *transcript) toggleAll() {
 	} else {
 		t.folding = unfolded
 	}
+	clear(t.folds)
 	t.refold(func(e *entry) { e.folding = t.folding })
 }
 
@@ -240,11 +252,12 @@ func (t *transcript) needWhole(then func()) {
 }
 
 func (t *transcript) fetchIfNeeded() {
+	top, _ := t.Top()
 	switch then := t.whenWhole; {
 	case t.first == 0 && then != nil:
 		t.whenWhole = nil
 		then()
-	case t.first > 0 && !t.asked && (then != nil || t.TopPart() < nearStart && !t.Following() || t.Parts() < nearStart):
+	case t.first > 0 && !t.asked && (then != nil || t.returning != nil || top < nearStart && !t.Following() || t.Parts() < nearStart):
 		t.asked = true
 		t.fetch(protocol.ChatRange{From: max(0, t.first-fetchedAtOnce), To: t.first})
 	}

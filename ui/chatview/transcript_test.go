@@ -69,9 +69,27 @@ func TestEarlierItemsComeWhenScrolledTo(t *testing.T) {
 	for len(c.asked) == 0 {
 		c.Key(term.Key{Code: term.KeyPageUp})
 	}
-	top := c.TopPart()
-	if c.serve(); c.first != 4900-fetchedAtOnce || c.TopPart() != top+fetchedAtOnce {
-		t.Errorf("it has items from %d, and the top went from part %d to %d", c.first, top, c.TopPart())
+	before := c.place()
+	if c.serve(); c.first != 4900-fetchedAtOnce || c.place().top != before.top {
+		t.Errorf("it has items from %d, and the top went from %v to %v", c.first, before.top, c.place().top)
+	}
+}
+
+func TestAChatComesBackAsItWasLeft(t *testing.T) {
+	items := slices.Concat([]chat.Item{{Kind: chat.Tool, Title: "Bash", Text: strings.Repeat("output\n", 50)}}, answers(0, 1000))
+	c := open(t, items...)
+	c.text()
+	c.entries[0].toggle()
+	c.ScrollTo(2, 75)
+	left := c.place()
+
+	c = open(t)
+	c.returnTo(left)
+	c.items = slices.Concat(items, answers(0, 5))
+	c.send(true, len(c.items)-100, len(c.items))
+	c.serve()
+	if part, pixels := c.Top(); part != 2 || pixels != 75 || c.Following() || !c.entries[0].open() {
+		t.Errorf("the top is %d pixels into part %d, and the tool call's folding is %v", pixels, part, c.entries[0].folding)
 	}
 }
 

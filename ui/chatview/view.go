@@ -30,7 +30,8 @@ type Window struct {
 	// PickFile asks for a file on the chat's machine.
 	PickFile func(then func(path string))
 	// Plain leaves out the terminal button and shell commands.
-	Plain bool
+	Plain  bool
+	Places Places
 }
 
 // View implements panes.Content.
@@ -38,6 +39,7 @@ type View struct {
 	kit.Drawing
 	window Window
 	pane   workspace.PaneID
+	pid    int
 	agent  string
 	status chat.Status
 	active bool
@@ -56,8 +58,13 @@ func New(window Window, info protocol.PaneInfo) *View {
 	v.transcript = newTranscript(
 		func(items protocol.ChatRange) { post(v, protocol.FetchChat, items) },
 		func(index int) { post(v, protocol.CancelChatCommand, index) })
+	if left, known := window.Places[info.ID]; known && left.pid == info.PID {
+		v.transcript.returnTo(left)
+	}
+	delete(window.Places, info.ID)
 	v.transcript.OnPressed, v.transcript.OnLink = v.pressed, window.OpenLink
 	v.transcript.OnScrolled = func() {
+		v.transcript.returning = nil
 		v.transcript.fetchIfNeeded()
 		if v.latest.Hidden != v.transcript.Following() {
 			v.Refresh()
@@ -114,7 +121,7 @@ func (v *View) arrange(room fyne.Size) {
 
 // Present implements panes.Content.
 func (v *View) Present(info protocol.PaneInfo) {
-	if protocol.HostOf(info.ID) == "" {
+	if v.pid = info.PID; protocol.HostOf(info.ID) == "" {
 		v.transcript.dir = info.Dir
 	}
 	agent := info.Program
@@ -138,7 +145,9 @@ func (v *View) Apply(pane protocol.PaneFrame) {
 		return
 	}
 	commands := len(v.transcript.commands)
-	v.transcript.apply(frame)
+	if v.transcript.apply(frame); v.latest.Hidden != v.transcript.Following() {
+		v.Refresh()
+	}
 	switch {
 	case frame.Draft == nil:
 	case v.composer.unsaved != nil && (frame.Draft.Text != "" || len(frame.Draft.Attachments) > 0):
@@ -316,4 +325,10 @@ func (v *View) Dropped(paths []string) {
 }
 
 // Release implements panes.Content.
-func (v *View) Release() { v.composer.saveDraft() }
+func (v *View) Release() {
+	v.composer.saveDraft()
+	if left := v.transcript.place(); left.scrolled || left.folding != asUsual || len(left.folds) > 0 {
+		left.pid = v.pid
+		v.window.Places[v.pane] = left
+	}
+}

@@ -111,8 +111,13 @@ func (r *Rich) Batch(change func()) {
 // Parts returns how many there are.
 func (r *Rich) Parts() int { return len(r.entries) }
 
-// TopPart returns the index of the first part in sight.
-func (r *Rich) TopPart() int { return r.top.part }
+// Top returns the index of the first part in sight, and how many pixels of it are scrolled away.
+func (r *Rich) Top() (part, pixels int) { return r.top.part, r.top.y }
+
+// ScrollTo undoes Top, without calling OnScrolled.
+func (r *Rich) ScrollTo(part, pixels int) {
+	r.scrollTo(spot{max(0, min(part, len(r.entries)-1)), pixels})
+}
 
 // HasMore reports whether there is text below what is in sight.
 func (r *Rich) HasMore() bool {
@@ -292,7 +297,7 @@ func (r *Rich) stopAtStart() {
 
 func (r *Rich) scrollTo(top spot) {
 	r.top, r.following = top, false
-	r.following = r.settle() && r.follows
+	r.following = r.settle() && r.follows && r.tall > 0
 	r.Refresh()
 }
 
