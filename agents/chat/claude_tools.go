@@ -240,7 +240,8 @@ func (d *claude) describe(asked claudeRequest, in claudeInput) (request Request,
 		request.Input = ""
 	}
 	if in.Command != "" {
-		request.Reason = cmp.Or(in.Description, request.Reason)
+		// The agent's description must not push out the CLI's warning.
+		request.Reason = strings.TrimSpace(in.Description + "\n" + request.Reason)
 	}
 	// The first suggestion is the narrowest, and the person is shown all that it allows.
 	for _, suggestion := range asked.Suggestions {

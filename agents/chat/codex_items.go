@@ -110,8 +110,8 @@ func (d *codex) hearItem(thread string, it codexItem, complete bool) {
 
 // withoutShell returns the script of "/bin/bash -lc SCRIPT", and any other command as it is.
 func withoutShell(command string) string {
-	words, _ := shellquote.Split(command)
-	if len(words) == 3 && (words[1] == "-lc" || words[1] == "-c") && slices.Contains([]string{"/bin", "/usr/bin"}, filepath.Dir(words[0])) &&
+	words, err := shellquote.Split(command)
+	if err == nil && len(words) == 3 && (words[1] == "-lc" || words[1] == "-c") && slices.Contains([]string{"/bin", "/usr/bin"}, filepath.Dir(words[0])) &&
 		slices.Contains([]string{"sh", "bash", "zsh"}, filepath.Base(words[0])) {
 		return words[2]
 	}
