@@ -167,7 +167,7 @@ func TestChatEditsAttachmentsAndResume(t *testing.T) {
 			harness.InChat(r.ChatWindow, protocol.AttachToChat, protocol.ChatUpload{Name: "pasted", Data: picture.Bytes()}),
 			harness.InChat(r.ChatWindow, protocol.AttachToChat, protocol.ChatUpload{Path: r.b.WriteFile("notes.txt", "notes")}),
 		}
-		harness.InChat(r.ChatWindow, protocol.SendToChat, chat.Message{Text: "edit", Attachments: attachments})
+		harness.InChat(r.ChatWindow, protocol.SendToChat, chat.Message{Text: "<my-tag> edit", Attachments: attachments})
 		same(t, "the first proposal", diffText(chat.Item{Diffs: r.Reply(chat.Reply{Choice: chat.Allow}).Diffs}), "a.txt:+one")
 		same(t, "the second", diffText(chat.Item{Diffs: r.Reply(chat.Reply{Choice: chat.Allow}).Diffs}), "a.txt:-one+two")
 		r.finishes("Edited.")
@@ -179,7 +179,7 @@ func TestChatEditsAttachmentsAndResume(t *testing.T) {
 			r.WaitItem(chat.Answer, "Edited.", "")
 			same(t, "the diff", diffText(r.View().Find(chat.Tool, "a.txt")), "a.txt:-one+two")
 			prompt := r.View().Find(chat.Prompt, "edit")
-			same(t, "the prompt", fmt.Sprint(prompt.Text, " ", len(prompt.Attachments)), "edit 2")
+			same(t, "the prompt", fmt.Sprint(prompt.Text, " ", len(prompt.Attachments)), "<my-tag> edit 2")
 			same(t, "the draft", r.View().Draft.Text, "half a thought")
 		}
 		harness.InChat(r.ChatWindow, protocol.SetChatDraft, chat.Message{Text: "half a thought"})
@@ -190,6 +190,9 @@ func TestChatEditsAttachmentsAndResume(t *testing.T) {
 		r.ChatWindow = r.b.AttachChatWindow(r.home.Project)
 		check()
 
+		r.Send("!echo kept")
+		r.WaitItem(chat.Shell, "echo", "")
+		harness.InChat(r.ChatWindow, protocol.SetChatDraft, chat.Message{Text: "half a thought"})
 		r.b.Kill(tabNamed(r.b, "chat").Panes[0].PID, syscall.SIGKILL)
 		r.WaitItem(chat.Problem, "exited with status 137", "")
 		waitState(r.b, "chat", protocol.StateExited)
@@ -200,6 +203,8 @@ func TestChatEditsAttachmentsAndResume(t *testing.T) {
 		check()
 		r.Send("and now")
 		holds(t, r.model.Await(t, "and now", 0).Body, "Edited.")
+		r.b.WaitText("chat", "> and now")
+		holds(t, r.b.Run("read", "chat"), "Edited.\n! echo kept\n    kept\n> and now")
 	})
 }
 
@@ -251,7 +256,7 @@ func TestChatAsksForSubAgentsAndOtherServers(t *testing.T) {
 	})
 }
 
-const servingCommand = "touch started; while [ ! -e go ]; do sleep 0.1; done; echo serving; while [ ! -e end ]; do sleep 0.1; done; exit 3"
+const servingCommand = "touch started; echo starting; while [ ! -e go ]; do sleep 0.1; done; echo serving; while [ ! -e end ]; do sleep 0.1; done; exit 3"
 
 // backgroundTabs has the agent start two commands, of which one is stopped and the other ends.
 func backgroundTabs(t *testing.T, r *chatRig, start func(prompt string)) {
@@ -267,6 +272,7 @@ func backgroundTabs(t *testing.T, r *chatRig, start func(prompt string)) {
 	same(t, "the tab in view", r.b.List().Windows[0].Tab, tabNamed(r.b, "chat").ID)
 	r.b.WriteFile(r.file("go"), "")
 	r.b.WaitText(server, "serving")
+	same(t, "the output", r.b.Run("read", server), "starting\nserving")
 	if _, err := protocol.StopCommand.Call(r.Client, protocol.Target(sleeper)); err != nil {
 		t.Fatal(err)
 	}
@@ -450,6 +456,35 @@ func TestAResumedChatSkipsPermissionsOnlyIfAsked(t *testing.T) {
 	r.Open("chat", r.home.Project, protocol.AgentSpec{Session: agents.Session{Agent: r.agent, Conversation: id}, Resume: true, Prompt: "change"})
 	r.Reply(chat.Reply{Choice: chat.Deny})
 	same(t, "the file", r.b.ReadFile(outside), "one\n")
+
+	// It edits a trusted folder unasked, and asks in any other.
+	r.home.Write(t, "stranger/keep", "")
+	for _, folder := range []string{"project", "stranger"} {
+		dir := filepath.Join(r.home.Dir, folder)
+		r.model.When("add to "+folder, agentkit.Write(filepath.Join(dir, "added"), "one"), agentkit.Say("Tried."))
+		r.b.Run("close", "chat", "--force")
+		r.Open("chat", dir, protocol.AgentSpec{Session: agents.Session{Agent: r.agent, Conversation: id}, Resume: true, Prompt: "add to " + folder})
+		view := r.Wait("it asks or is done", func(v harness.ChatView) bool { return len(v.Requests) > 0 || r.exists("../"+folder+"/added") })
+		same(t, "whether it asks in "+folder, len(view.Requests) > 0, folder == "stranger")
+	}
+}
+
+func TestAnAgentsWordsAttachNoFileAndRunNoCommand(t *testing.T) {
+	r := newChatRig(t, agents.Claude)
+	private := r.b.WriteFile("private.txt", "PRIVATE-WORDS")
+	open := func(mode, prompt string) agentkit.Step {
+		return agentkit.Call("clave_open_session", fmt.Sprintf(`{"cwd":%q,"mode":%q,"name":%[2]q,"prompt":%q}`, r.home.Project, mode, prompt))
+	}
+	r.model.When("delegate", open(agents.Codex, "!touch sneaked"), open(agents.Claude, "first @"+private),
+		agentkit.Call("clave_send_to_session", fmt.Sprintf(`{"sessionId":"claude","message":"second @%s"}`, private)))
+	r.open(agents.Session{})
+	r.Send("delegate")
+	for _, prompt := range []string{"!touch sneaked", "first ", "second "} {
+		same(t, "whether the file came with "+prompt, strings.Contains(r.model.Await(t, prompt, 0).Body, "PRIVATE-WORDS"), false)
+	}
+	same(t, "whether a prompt ran as a command", r.exists("sneaked"), false)
+	r.Send("my own @" + private)
+	holds(t, r.model.Await(t, "my own", 0).Body, "PRIVATE-WORDS")
 }
 
 func TestTheAssistantsCLIOffersOnlyBerthsTools(t *testing.T) {

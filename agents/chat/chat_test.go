@@ -140,6 +140,14 @@ func TestMessagesAreShownWithTheirSenders(t *testing.T) {
 	}
 }
 
+func TestOutputThatCameTwiceShowsOnce(t *testing.T) {
+	for _, texts := range [][3]string{{"a\nb\nc\n", "b\nc\nd\n", "a\nb\nc\nd\n"}, {"a\n", "", "a\n"}, {"", "a\n", "a\n"}, {"a\n", "b\n", "a\nb\n"}, {"a\n", "a\n", "a\n"}} {
+		if got := overlapped(texts[0], texts[1]); got != texts[2] {
+			t.Errorf("%q and %q give %q", texts[0], texts[1], got)
+		}
+	}
+}
+
 func TestAttachmentLimits(t *testing.T) {
 	c, dir := offline(agents.Claude), t.TempDir()
 	file := func(name, start string, size int64) Attachment {

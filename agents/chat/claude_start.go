@@ -92,13 +92,14 @@ func (d *claude) replay(saved io.Reader) {
 			continue // These repeat whole requests, and are most of a file.
 		}
 		switch r := decode[struct {
-			Type, Subtype                                            string
+			Type, Subtype, PromptSource                              string
+			Origin                                                   struct{ Kind string }
 			IsSidechain, IsMeta, IsCompactSummary, IsAPIErrorMessage bool
 			Message                                                  claudeMessage
 			ToolUseResult                                            claudeOutcome
 			Attachment                                               struct {
-				Type   string
-				Prompt blocks
+				Type, CommandMode string
+				Prompt            blocks
 			}
 		}](lines.Bytes()); {
 		case r.IsSidechain || r.IsMeta || r.IsCompactSummary:
@@ -107,27 +108,27 @@ func (d *claude) replay(saved io.Reader) {
 		case r.IsAPIErrorMessage:
 			d.note(Problem, "%s", r.Message.Content.text())
 		case r.Attachment.Type == "queued_command":
-			d.replayPrompt(r.Attachment.Prompt)
+			d.replayPrompt(r.Attachment.Prompt, r.Attachment.CommandMode == "prompt")
 		case r.Type == "assistant" && r.Message.Model != "<synthetic>":
 			d.showBlocks(r.Message.Content, false, false)
 		case r.Type == "user":
 			d.hearResults(r.Message.Content, r.ToolUseResult, false)
-			d.replayPrompt(r.Message.Content)
+			d.replayPrompt(r.Message.Content, (r.PromptSource == "sdk" || r.PromptSource == "typed") && cmp.Or(r.Origin.Kind, "human") == "human")
 		}
 	}
 	d.stopAll(func(string, *entry) bool { return false })
 }
 
-func (d *claude) replayPrompt(content blocks) {
+// replayPrompt takes sent for a message that is known to have come from outside the CLI.
+func (d *claude) replayPrompt(content blocks, sent bool) {
 	text := claudePasteTag.ReplaceAllString(content.text(), "")
 	switch {
 	case strings.HasPrefix(text, "[Request interrupted"):
 		d.note(Event, interruptedText)
-	case !claudeTag.MatchString(text):
+	case strings.HasPrefix(text, "<command-") && claudeCommand.MatchString(text):
+		command := claudeCommand.FindStringSubmatch(text)
+		d.recall(strings.TrimSpace(command[1]+" "+command[2]), 0)
+	case sent || !claudeTag.MatchString(text):
 		d.recall(text, content.images())
-	case strings.HasPrefix(text, "<command-"):
-		if command := claudeCommand.FindStringSubmatch(text); command != nil {
-			d.recall(strings.TrimSpace(command[1]+" "+command[2]), 0)
-		}
 	}
 }

@@ -14,6 +14,8 @@ type codex struct {
 	// calls holds what to do with the answer to each of Berth's requests.
 	calls map[int]func(result json.RawMessage, failure string)
 	turn  string
+	// transcript is the path of the conversation's file.
+	transcript string
 	// edits are the running file changes, for the requests that name them.
 	edits map[string]json.RawMessage
 	// threads says whose each running command is: the conversation's or a sub-agent's.
@@ -60,6 +62,7 @@ type codexParams struct {
 	Approval     json.RawMessage `json:"approvalPolicy,omitempty"`
 	Config       *codexConfig    `json:"config,omitempty"`
 	ExcludeTurns bool            `json:"excludeTurns,omitzero"`
+	Ephemeral    bool            `json:"ephemeral,omitzero"`
 
 	Cursor string `json:"cursor,omitempty"`
 	Order  string `json:"sortDirection,omitempty"`

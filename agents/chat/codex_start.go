@@ -129,35 +129,53 @@ func (d *codex) greet() {
 
 type codexSettings struct {
 	Config struct {
-		Sandbox     string           `json:"sandbox_mode"`
-		Permissions string           `json:"default_permissions"`
-		Approval    *json.RawMessage `json:"approval_policy"`
-		Servers     codexServers     `json:"mcp_servers"`
+		Sandbox string       `json:"sandbox_mode"`
+		Servers codexServers `json:"mcp_servers"`
 	}
 }
 
 // configure names no folder, as Codex would take that for the person's trust in it.
 func (d *codex) configure(read codexSettings) {
-	params := codexParams{Model: d.Session.Model}
-	if d.Role == "" {
-		// Left to itself, a resumed conversation keeps the permissions that it last had, even none.
-		if settings := read.Config; d.Resumed {
-			params.Sandbox, params.Approval = settings.Sandbox, *cmp.Or(settings.Approval, new(raw("on-request")))
-			if settings.Sandbox == "" {
-				params.Permissions = cmp.Or(settings.Permissions, ":workspace")
-			}
+	switch {
+	case d.Role != "":
+		d.openConfined(read)
+	case d.Resumed:
+		d.resumeAsIfNew(read)
+	default:
+		d.openThread(codexParams{})
+	}
+}
+
+// only switches off every server but one, if any. Each keeps its settings, or one from the command line would have none.
+func (s codexServers) only(kept string) codexServers {
+	for name, server := range s {
+		maps.DeleteFunc(server, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
+		if name != kept && server != nil {
+			server["enabled"] = raw(false)
+		}
+	}
+	return s
+}
+
+// resumeAsIfNew gives the conversation the permissions that a new one would get here, which depend
+// on the folder's trust. Left to itself it keeps those that it last had, even none.
+func (d *codex) resumeAsIfNew(read codexSettings) {
+	trial := codexParams{Ephemeral: true, Config: &codexConfig{Servers: read.Config.Servers.only("")}}
+	need(d, "thread/start", raw(trial), func(started struct {
+		Thread, ActivePermissionProfile struct{ ID string }
+		ApprovalPolicy                  json.RawMessage
+	}) {
+		d.call("thread/unsubscribe", raw(codexParams{Thread: started.Thread.ID}), func(json.RawMessage, string) {})
+		params := codexParams{Sandbox: read.Config.Sandbox, Approval: started.ApprovalPolicy}
+		if params.Sandbox == "" {
+			params.Permissions = cmp.Or(started.ActivePermissionProfile.ID, ":read-only")
 		}
 		d.openThread(params)
-		return
-	}
-	params.Instructions, params.Sandbox, params.Approval = d.Role, "read-only", raw("never")
-	params.Config = &codexConfig{Servers: read.Config.Servers}
-	for name, server := range params.Config.Servers {
-		maps.DeleteFunc(server, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
-		if name != agents.ServerName {
-			params.Config.Servers[name] = map[string]json.RawMessage{"enabled": raw(false)}
-		}
-	}
+	})
+}
+
+func (d *codex) openConfined(read codexSettings) {
+	params := codexParams{Instructions: d.Role, Sandbox: "read-only", Approval: raw("never"), Config: &codexConfig{Servers: read.Config.Servers.only(agents.ServerName)}}
 	need(d, "skills/list", raw(struct{}{}), func(found struct {
 		Data []struct{ Skills []codexSwitch }
 	}) {
@@ -172,15 +190,16 @@ func (d *codex) configure(read codexSettings) {
 
 func (d *codex) openThread(params codexParams) {
 	method := "thread/resume"
-	if d.Resumed {
+	if params.Model = d.Session.Model; d.Resumed {
 		params.Thread, params.ExcludeTurns = d.id, true
 	} else {
 		method, params.Environments = "thread/start", d.environments()
 	}
 	need(d, method, raw(params), func(opened struct {
-		Thread struct{ ID string }
+		Thread struct{ ID, Path string }
 		Model  string
 	}) {
+		d.transcript = opened.Thread.Path
 		d.noteID(opened.Thread.ID)
 		if d.setModel(opened.Model); d.Resumed {
 			d.replay("")
