@@ -463,6 +463,19 @@ func TestPadsAreNeverLost(t *testing.T) {
 	w.Key("Return")
 	w.waitBoard("Board 2")
 	more(" six", "one two three four five six")
+
+	// What is typed before a new pad shows belongs in that one.
+	w.opening(func() { w.Key("ctrl+shift+p") })
+	next := w.adding(func() {
+		host = *b.Status().HostPID
+		b.Kill(host, syscall.SIGSTOP)
+		w.Type("New pad\nearly")
+		w.rest()
+		b.Kill(host, syscall.SIGCONT)
+		w.Type(" and late")
+	})
+	w.waitPad(next, "early and late")
+	w.waitPad(pad, "one two three four five six")
 }
 
 func TestNamedBoardsFromTheKeyboardAndTheCommandLine(t *testing.T) {

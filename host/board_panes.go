@@ -82,7 +82,7 @@ func (h *Host) placeOnBoardLocked(board *workspace.Workspace, args protocol.Boar
 }
 
 // addBoardPane returns once the pane runs, so that the keys which follow reach it.
-func (h *Host) addBoardPane(c *caller, args protocol.BoardPaneArgs) (none, error) {
+func (h *Host) addBoardPane(c *caller, args protocol.BoardPaneArgs) (id workspace.TabID, _ error) {
 	var start func(*caller)
 	err := h.edit(func() error {
 		w := c.window
@@ -91,14 +91,14 @@ func (h *Host) addBoardPane(c *caller, args protocol.BoardPaneArgs) (none, error
 		}
 		tab, err := h.placeOnBoardLocked(w.board, args)
 		if err == nil {
-			w.keyed, start = tab, h.boardStarterLocked(w.board, tab)
+			id, w.keyed, start = tab.ID, tab, h.boardStarterLocked(w.board, tab)
 		}
 		return err
 	})
 	if err == nil {
 		start(c)
 	}
-	return none{}, err
+	return id, err
 }
 
 func (h *Host) arrangeBoardPaneLocked(_ *caller, args protocol.ArrangeArgs) error {

@@ -27,7 +27,7 @@ var (
 	Discarded    = Command[None, Discards]{"board.discarded"}
 	RestoreBoard = Command[workspace.ID, None]{"board.restore"}
 
-	AddBoardPane     = Command[BoardPaneArgs, None]{"board.add_pane"}
+	AddBoardPane     = Command[BoardPaneArgs, workspace.TabID]{"board.add_pane"}
 	ArrangeBoardPane = Command[ArrangeArgs, None]{"board.arrange_pane"}
 	CloseBoardPane   = Command[Ending[workspace.TabID], Refusal]{"board.close_pane"}
 	KeepAsTab        = Command[workspace.TabID, None]{"board.keep_as_tab"}

@@ -33,6 +33,7 @@ type boards struct {
 	// installed are the clients that the host last found.
 	installed []workspace.Client
 	question  *kit.Modal
+	arrivals  []*arrival
 }
 
 func newBoards(w *window) *boards {
@@ -191,9 +192,6 @@ func (b *boards) ShowBoard(view protocol.BoardView) {
 func (b *boards) ClosePane(id workspace.TabID) {
 	ending(b, protocol.CloseBoardPane, id, "Close this pane?")
 }
-
-// AddPane implements board.Controls.
-func (b *boards) AddPane(args protocol.BoardPaneArgs) { protocol.AddBoardPane.Post(b.Client(), args) }
 
 func (b *boards) adding(args protocol.BoardPaneArgs) func() { return func() { b.AddPane(args) } }
 

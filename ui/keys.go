@@ -28,6 +28,8 @@ func (w *window) key(key term.Key) (taken bool) {
 	}
 	pane := w.focused()
 	switch {
+	case w.boards.typeAhead(key):
+		return true
 	case w.cutOff():
 		w.shortcut(key)
 		return true

@@ -282,6 +282,7 @@ func (w *window) apply(update *protocol.Update) {
 			area.Apply(frame)
 		}
 	}
+	w.boards.welcome()
 	if update.Clipboard != nil {
 		w.app.Clipboard().SetContent(*update.Clipboard)
 	}
