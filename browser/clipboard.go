@@ -10,8 +10,9 @@ import (
 
 const paste Action = "paste"
 
-// lateCopy is how long after a click a page's own Copy button may still write.
-const lateCopy = 700 * time.Millisecond
+// copyPauses are when, after a click, the clipboard is looked at: once the click's picture is
+// out of the way, and again for a Copy button that takes a while.
+var copyPauses = [...]time.Duration{120 * time.Millisecond, 800 * time.Millisecond}
 
 // What Berth puts in carries a mark, so that it is never taken for something that a page copied.
 const clipboardScript = `
@@ -30,7 +31,7 @@ function take() { const text = copied; copied = ""; if (text) put(text); return 
 type clipboard struct {
 	window  *session
 	waiting []func(*session)
-	late    *time.Timer
+	looks   [len(copyPauses)]*time.Timer
 }
 
 func (p *process) useClipboard(work func(*session)) {
@@ -65,17 +66,17 @@ func (v *View) Paste(text string) {
 	})
 }
 
-// afterCopying follows a click or key by handing the person what the page copied, then and a little later.
-func (p *process) afterCopying(next func()) func() {
-	return func() {
-		if p.collectCopy(); p.clipboard.late == nil {
-			p.clipboard.late = time.AfterFunc(lateCopy, func() { p.locked(p.collectCopy) })
+// expectCopy follows a click or a key on which the page may copy something.
+func (p *process) expectCopy() {
+	for i, pause := range copyPauses {
+		if p.clipboard.looks[i] == nil {
+			p.clipboard.looks[i] = time.AfterFunc(pause, func() { p.locked(p.collectCopy) })
 		}
-		p.clipboard.late.Reset(lateCopy)
-		next()
+		p.clipboard.looks[i].Reset(pause)
 	}
 }
 
+// collectCopy hands the person what a page has copied.
 func (p *process) collectCopy() {
 	p.useClipboard(func(s *session) {
 		call(s, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "rawKeyDown", Commands: []string{string(paste)}}, func(cdp.Empty) {

@@ -13,6 +13,8 @@ const nowhere = "http://nowhere.localhost:1"
 var unwantedFeatures = []string{
 	"AutofillServerCommunication", "MediaRouter", "DialMediaRouteProvider", "NetworkTimeServiceQuerying",
 	"OptimizationHints", "OptimizationGuideModelDownloading", "Translate", "AimEnabled", "PreconnectToSearch",
+	// Its own toolbar is partly made of pages, which every window would load.
+	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "WebUIReloadButton", "InitialWebUI", "PreloadTopChromeWebUI",
 	// A page brought back from this cache would come without the helper script's state.
 	"BackForwardCache",
 }

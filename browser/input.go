@@ -67,14 +67,22 @@ func (t *tab) point(event Pointer) {
 		}
 		params := input.DispatchMouseEventParams{
 			Type: mouseEvents[event.Action], X: event.X * t.zoom(), Y: event.Y * t.zoom(), Modifiers: modifiers(event.Mods),
-			Button: buttonNames[event.Button], ClickCount: int64(event.Clicks),
+			Button: buttonNames[event.Button], Buttons: buttonBits[event.Button], ClickCount: int64(event.Clicks),
 		}
 		if event.Action == term.MouseRelease {
-			next = t.process.afterCopying(next)
-		} else {
-			params.Buttons = buttonBits[event.Button]
+			params.Buttons = 0
 		}
-		dispatch(t, dispatchMouseEvent, mouseEvent{params, event.Right, event.Down}, next)
+		dispatch(t, dispatchMouseEvent, mouseEvent{params, event.Right, event.Down}, func() {
+			switch event.Action {
+			case term.MouseWheel:
+				t.whenCaughtUp(next)
+			case term.MouseRelease:
+				t.process.expectCopy()
+				next()
+			default:
+				next()
+			}
+		})
 	})
 	if len(t.inputs) > 1 {
 		t.queued = &event
@@ -92,11 +100,12 @@ func (t *tab) press(key term.Key, commands []string, next func()) {
 		dispatch(t, input.InsertText, input.InsertTextParams{Text: key.Text}, next)
 		return
 	}
-	if key.Mods&^term.Shift != 0 || event.Key == " " || event.Key == "Enter" || event.Key == "Delete" {
-		next = t.process.afterCopying(next)
-	}
 	event.Commands = commands
 	dispatch(t, input.DispatchKeyEvent, event, func() {
+		if key.Mods&^term.Shift != 0 || event.Key == " " || event.Key == "Enter" || event.Key == "Delete" {
+			t.process.collectCopy()
+			t.process.expectCopy()
+		}
 		event.Type, event.Text, event.Commands, event.AutoRepeat = "keyUp", "", nil, nil
 		dispatch(t, input.DispatchKeyEvent, event, next)
 	})

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"math"
+	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
@@ -36,8 +37,10 @@ type screen struct {
 	picture []byte
 	// unacknowledged holds the pictures that no view has taken. The browser sends no more meanwhile.
 	unacknowledged []int64
-	run            int
-	rest           *time.Timer
+	// caughtUp, if set, runs when they have been taken.
+	caughtUp func()
+	run      int
+	rest     *time.Timer
 }
 
 func (t *tab) show(viewport Viewport, focused bool) {
@@ -111,9 +114,13 @@ func (s *session) painted(event page.EventScreencastFrame) {
 		t.acknowledge()
 		return
 	}
-	screen.picture = event.Data
+	var news bool
 	for _, v := range t.page.views {
-		v.picture = event.Data
+		news = v.offerLocked(event.Data) || news
+	}
+	if screen.picture = event.Data; !news {
+		t.acknowledge()
+		return
 	}
 	t.page.wakeLocked()
 	if screen.run++; screen.run == motionFrames {
@@ -136,5 +143,19 @@ func (t *tab) acknowledge() {
 	for _, id := range t.screen.unacknowledged {
 		send(t.session, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: id})
 	}
-	t.screen.unacknowledged = nil
+	caughtUp := t.screen.caughtUp
+	if t.screen.unacknowledged, t.screen.caughtUp = nil, nil; caughtUp != nil {
+		caughtUp()
+	}
+}
+
+// whenCaughtUp keeps the browser from scrolling through pictures that no window has time to draw.
+func (t *tab) whenCaughtUp(next func()) {
+	if len(t.screen.unacknowledged) == 0 {
+		next()
+		return
+	}
+	once := sync.OnceFunc(next)
+	t.screen.caughtUp = once
+	time.AfterFunc(restPause/2, func() { t.page.browser.locked(once) })
 }

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -22,9 +23,9 @@ type View struct {
 	// told is the status last put in a frame, and pending what else the next one holds.
 	told    *Status
 	pending Frame
-	// picture waits while the window is drawing the last.
-	picture []byte
-	drawing bool
+	// picture is due until it is in a frame, and waits while the window is drawing the last.
+	picture      []byte
+	due, drawing bool
 }
 
 // Watch begins a view. wake is called when Frame may have news, and must not block.
@@ -63,18 +64,26 @@ func (v *View) Frame() (frame Frame, changed bool) {
 			v.told = new(v.page.status)
 			frame.Status = v.told
 		}
-		if t := v.page.top(); t != nil && v.picture != nil && !v.drawing && v.viewport.Width > 0 {
-			frame.Picture, v.picture, v.drawing = v.picture, nil, true
+		if t := v.page.top(); t != nil && v.due && !v.drawing && v.viewport.Width > 0 {
+			frame.Picture, v.due, v.drawing = v.picture, false, true
 			t.acknowledge()
 		}
 	})
 	return frame, frame.Status != nil || frame.Picture != nil || frame.Offer != nil || frame.Copied != "" || frame.Notice != ""
 }
 
+// offerLocked is false of a picture like the last, as the browser sends when nothing visible changed.
+func (v *View) offerLocked(picture []byte) (news bool) {
+	if news = !bytes.Equal(picture, v.picture); news {
+		v.picture, v.due = picture, true
+	}
+	return news
+}
+
 // Drawn asks for the next picture.
 func (v *View) Drawn() {
 	v.page.browser.locked(func() {
-		if v.drawing = false; v.picture != nil {
+		if v.drawing = false; v.due {
 			v.wake()
 		}
 	})
@@ -85,13 +94,13 @@ func (v *View) Fit(viewport Viewport) {
 	viewport.Width, viewport.Height = min(viewport.Width, maxSide), min(viewport.Height, maxSide)
 	viewport.Scale = min(max(viewport.Scale, minScale), maxScale)
 	v.page.browser.locked(func() {
-		if v.told, v.drawing = nil, false; viewport.Width <= 0 || viewport.Height <= 0 {
-			v.viewport, v.picture = Viewport{}, nil
+		if v.told, v.picture, v.due, v.drawing = nil, nil, false, false; viewport.Width <= 0 || viewport.Height <= 0 {
+			v.viewport = Viewport{}
 			v.standDownLocked()
 			return
 		}
 		if t := v.page.top(); t != nil && t.screen.viewport == viewport {
-			v.picture = t.screen.picture
+			v.offerLocked(t.screen.picture)
 		}
 		v.viewport = viewport
 		v.driveLocked()
