@@ -91,7 +91,7 @@ func (n *Notices) add(topic string, notice Notice) *shownNotice {
 		}
 		hide()
 	})
-	body := Column(10, NewParagraph(sentence(notice.Text), Face{}))
+	body := Column(10, NewParagraph(Sentence(notice.Text), Face{}))
 	if notice.Title != "" {
 		body.Objects[0] = Column(2, NewParagraph(notice.Title, Face{Bold: true}), NewParagraph(notice.Text, Face{}))
 	}
@@ -125,8 +125,8 @@ func (n *Notices) remove(matches func(*shownNotice) bool) {
 	}
 }
 
-// sentence capitalises a Go error that starts with an ordinary word.
-func sentence(text string) string {
+// Sentence capitalises a Go error that starts with an ordinary word.
+func Sentence(text string) string {
 	for _, opening := range []string{"a ", "the ", "there ", "that ", "this ", "no ", "not ", "cannot ", "its ", "only "} {
 		if strings.HasPrefix(text, opening) {
 			first, size := utf8.DecodeRuneInString(text)
