@@ -150,6 +150,7 @@ func (s *surface) show(encoded []byte) {
 				s.picture, s.drawn = picture, number
 				s.Refresh()
 				s.raster.Refresh()
+				kit.Repaint(s.pane) // A raster that has never been drawn knows no canvas to ask.
 			}
 			if time.Since(s.inputAt) < echoTime {
 				native.Present()
