@@ -89,7 +89,11 @@ func Answers(address string) bool {
 	if err != nil || parsed.Host == "" {
 		return false
 	}
-	conn, err := net.DialTimeout("tcp", net.JoinHostPort(parsed.Hostname(), cmp.Or(parsed.Port(), parsed.Scheme)), probePatience)
+	name := parsed.Hostname()
+	if strings.HasSuffix(name, ".localhost") { // Browsers know these, and many resolvers do not.
+		name = "localhost"
+	}
+	conn, err := net.DialTimeout("tcp", net.JoinHostPort(name, cmp.Or(parsed.Port(), parsed.Scheme)), probePatience)
 	return err == nil && conn.Close() == nil
 }
 

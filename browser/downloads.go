@@ -31,7 +31,7 @@ func (s *session) downloadBegan(event browser.EventDownloadWillBegin) {
 	var from *Page
 	if t := p.tabOf(target.ID(event.FrameID)); t != nil {
 		from = t.page
-	} else if p.lastUsed != nil {
+	} else if p.lastUsed != nil { // A window that opened only to download has closed.
 		from = p.lastUsed.page
 	}
 	if from == nil || !from.touched {

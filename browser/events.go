@@ -26,6 +26,7 @@ func newEventTable() eventTable {
 	on(t, browser.DownloadProgress, (*session).downloadProgressed)
 	on(t, inspector.TargetCrashed, (*session).crashed)
 
+	onTab(t, page.FrameAttached, func(s *session, e page.EventFrameAttached) { s.tab.frames = append(s.tab.frames, e.FrameID) })
 	onTab(t, page.FrameNavigated, (*session).navigated)
 	onTab(t, page.NavigatedWithinDocument, (*session).navigatedWithin)
 	onTab(t, page.FrameStartedLoading, func(s *session, e page.EventFrameStartedLoading) { s.setLoading(e.FrameID, true) })
@@ -59,9 +60,9 @@ func onTab[Event any](t eventTable, event cdp.Event[Event], handle func(*session
 	})
 }
 
-// holdNew makes the browser attach each new window or frame, and keep it waiting until it is set up.
-func (s *session) holdNew(kind string) {
-	send(s, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: kind}}})
+// holdNew makes the browser attach each new target of these kinds, and keep it waiting until it is set up.
+func (s *session) holdNew(kinds target.Filter) {
+	send(s, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: kinds})
 }
 
 type expected struct {
@@ -99,6 +100,7 @@ func (s *session) attached(event target.EventAttachedToTarget) {
 	added := &session{process: p, id: event.SessionID, target: info.TargetID}
 	p.sessions[added.id] = added
 	switch opener, taker := p.tabOf(info.OpenerID), p.takerOf(info); {
+	case info.Type == "worker" || info.Type == "worklet":
 	case s.tab != nil:
 		added.tab = s.tab
 		added.equip()
@@ -140,9 +142,10 @@ func (s *session) crashed(inspector.EventTargetCrashed) {
 	}
 }
 
+// tabOf returns the open tab that is, or has a frame that is, id.
 func (p *process) tabOf(id target.ID) *tab {
 	for _, s := range p.sessions {
-		if s.target == id && s.tab != nil && !s.tab.closed {
+		if s.tab != nil && !s.tab.closed && (s.target == id || slices.Contains(s.tab.frames, cdp.FrameID(id))) {
 			return s.tab
 		}
 	}

@@ -58,6 +58,7 @@ func (t *tab) point(event Pointer) {
 		*last = event
 		return
 	}
+	waiting := len(t.inputs)
 	t.inTurn(func(next func()) {
 		if t.queued == &event {
 			t.queued = nil
@@ -84,7 +85,7 @@ func (t *tab) point(event Pointer) {
 			}
 		})
 	})
-	if len(t.inputs) > 1 {
+	if waiting > 0 && len(t.inputs) > waiting { // It was neither sent nor dropped.
 		t.queued = &event
 	}
 }

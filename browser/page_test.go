@@ -96,6 +96,15 @@ func TestTypingAndClipboard(t *testing.T) {
 	same(t, "link", w.offered(AskMenu).Text, s.URL+"/#x")
 }
 
+func TestWorkersRun(t *testing.T) {
+	s := serve(t, "/", `<script>
+		const code = text => URL.createObjectURL(new Blob([text], {type: "text/javascript"}));
+		const inner = "new Worker(" + JSON.stringify(code("postMessage('nested worker')")) + ").onmessage = e => postMessage(e.data)";
+		new Worker(code(inner)).onmessage = e => say(e.data);
+		CSS.paintWorklet.addModule(code("")).then(() => say("worklet"))</script>`)
+	open(t, shared, s.URL).hears(s, "nested worker", "worklet")
+}
+
 func TestListsAndPickers(t *testing.T) {
 	const list = `<select onchange="say(location.pathname + this.value)"><option>a<optgroup label=G><option disabled>b<option>c</optgroup></select>`
 	s := serve(t, "/framed", list+`<script>onmousemove = () => say("over the frame")</script>`)
@@ -140,9 +149,9 @@ func TestListsAndPickers(t *testing.T) {
 
 func TestDialogsLoginsAndPopUps(t *testing.T) {
 	s := serve(t,
-		"/", `<title>T</title><button onclick="alert('hello'); say([confirm('sure?'), prompt('name?', 'Ann')])"></button>
+		"/", `<title>T</title><button onmousedown="alert('hello'); say([confirm('sure?'), prompt('name?', 'Ann')])"></button>
 			<button onclick="window.open('/login', '', 'width=300,height=300')"></button><a href=/private target=_blank>x</a>
-			<script>onmessage = e => say(e.data)</script>`,
+			<script>onmessage = e => say(e.data); onmousemove = e => say("over " + e.clientX)</script>`,
 		"/login", `<title>Login</title><body style="background:#00ff00"><button onclick="opener.postMessage('signed in', '*'); window.close()"></button>`)
 	s.HandleFunc("/private", func(w http.ResponseWriter, r *http.Request) {
 		user, password, given := r.BasicAuth()
@@ -158,8 +167,10 @@ func TestDialogsLoginsAndPopUps(t *testing.T) {
 	w.Answer(Answer{ID: w.status.Question.ID, Accept: true})
 	w.Answer(Answer{ID: w.asked(AskConfirm).ID})
 	same(t, "prompt", w.asked(AskPrompt).Value, "Ann")
+	w.Pointer(Pointer{Action: term.MouseMove, X: 300, Y: 300})
 	w.Answer(Answer{ID: w.status.Question.ID, Accept: true, Text: "Bo"})
-	w.hears(s, "false,Bo")
+	w.Pointer(Pointer{Action: term.MouseMove, X: 301, Y: 300})
+	w.hears(s, "false,Bo", "over 301")
 
 	w.click(1)
 	w.shows("Login")
@@ -199,8 +210,9 @@ func TestHistoryAndAServerThatIsDown(t *testing.T) {
 	listener, _ := net.Listen("tcp", "127.0.0.1:0")
 	place := listener.Addr().String()
 	listener.Close()
-	w.Go(place + "/two")
-	w.until("the problem", func() bool { return w.status.Problem.Title == "Nothing is answering at "+place && !w.status.Loading })
+	name := strings.Replace(place, "127.0.0.1", "app.localhost", 1)
+	w.Go(name + "/two")
+	w.until("the problem", func() bool { return w.status.Problem.Title == "Nothing is answering at "+name && !w.status.Loading })
 	listener, err := net.Listen("tcp", place)
 	if err != nil {
 		t.Fatal(err)
@@ -211,7 +223,13 @@ func TestHistoryAndAServerThatIsDown(t *testing.T) {
 }
 
 func TestDownloadsOverwriteNothing(t *testing.T) {
-	s := serve(t, "/", `<title>T</title><a href=/file>x</a>`)
+	s := serve(t, "/", `<title>T</title><a href=/file target=_blank>x</a>`, "/pushy", `<iframe src=/endless></iframe>`)
+	s.HandleFunc("/endless", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/zip")
+		_, _ = w.Write(make([]byte, 64<<10))
+		<-r.Context().Done()
+		s.add("cancelled")
+	})
 	s.HandleFunc("/file", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Disposition", `attachment; filename="report.csv"`)
 		_, _ = io.WriteString(w, "new")
@@ -227,6 +245,8 @@ func TestDownloadsOverwriteNothing(t *testing.T) {
 		got, _ := os.ReadFile(filepath.Join(dir, name))
 		same(t, name, string(got), want)
 	}
+	defer s.CloseClientConnections()
+	open(t, shared, s.URL+"/pushy").hears(s, "cancelled")
 }
 
 func TestALocalPageIsLiveAndKeptToItsProject(t *testing.T) {
@@ -243,13 +263,14 @@ func TestALocalPageIsLiveAndKeptToItsProject(t *testing.T) {
 	page := s.prelude() + `<link rel=stylesheet href=a.css><script src=../lib/ok.js></script><script src=../../outside.js></script>
 		<script src=link.js></script><script src=../.hidden/a.js></script><script src=data.txt></script>
 		<iframe src=other.html onload="say('frame ' + this.contentDocument)"></iframe>
-		<script>fetch("other.html").then(() => say("fetched"), () => say("no fetch"))</script>`
+		<script>fetch("other.html").then(() => say("fetched"), () => say("no fetch"));
+		new Worker("data:,try { importScripts('` + FileAddress(top) + `/outside.js') } catch (e) { postMessage(e.name) }").onmessage = e => say(e.data)</script>`
 	file := filepath.Join(dir, "my page#1.html")
 	write(t, file, "<title>One</title>"+page)
 	w := open(t, shared, file)
 	w.shows("One")
-	w.hears(s, "ran project/lib/ok.js", "no fetch", "frame null")
-	same(t, "all that was heard", len(s.all()), 3)
+	w.hears(s, "ran project/lib/ok.js", "no fetch", "frame null", "NetworkError")
+	same(t, "all that was heard", len(s.all()), 4)
 
 	write(t, filepath.Join(dir, "a.css"), "html{background:#0000ff}")
 	w.sees(390, 300, 0x0000ff)

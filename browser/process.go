@@ -112,7 +112,7 @@ func (b *Browser) startLocked(scale float64) (*process, error) {
 		p.userAgent = strings.Replace(version.UserAgent, "HeadlessChrome", "Chrome", 1)
 	})
 	p.takeDownloads("")
-	p.root.holdNew("page")
+	p.root.holdNew(target.Filter{{Type: "page"}})
 	return p, nil
 }
 

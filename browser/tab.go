@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
 )
 
 // helperWorld keeps the helper script, and its line to Berth, out of the page's reach.
@@ -44,6 +45,8 @@ type tab struct {
 	problem       Problem
 	retrying      bool
 	questions     []question
+	// frames are those that the page has had since it loaded, since a download may outlast its own.
+	frames []cdp.FrameID
 	// pointer is the last mouse event sent, and queued one that later ones may still be merged into.
 	pointer Pointer
 	queued  *Pointer
@@ -69,7 +72,8 @@ func (s *session) equip() {
 	send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: helperScript, WorldName: helperWorld, RunImmediately: new(true)})
 	send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
 	send(s, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: s.process.userAgent})
-	s.holdNew("iframe")
+	// Workers are held whether they are asked for or not, and only those attached can be let go.
+	s.holdNew(target.Filter{{Type: "iframe"}, {Type: "worker"}, {Type: "worklet"}})
 }
 
 func (t *tab) status() Status {
@@ -123,7 +127,7 @@ func (s *session) navigated(event page.EventFrameNavigated) {
 	if !t.isMain(frame.ID) {
 		return
 	}
-	t.cursor, t.password, t.title = "", false, ""
+	t.cursor, t.password, t.title, t.frames = "", false, "", nil
 	t.moveTo(cmp.Or(frame.UnreachableURL, frame.URL+frame.URLFragment))
 	if frame.UnreachableURL == "" {
 		t.problem = Problem{}
