@@ -230,6 +230,9 @@ func TestAnEmailsUpdateIsWholeOrNothing(t *testing.T) {
 	prepared, err := d.Prepare(4, config.Mail{})
 	must(t, err)
 	refused(t, errors.New(prepared.Message.Review()), "a.html (14 bytes)")
+	attached := now(d).Attachments[0]
+	must(t, d.Update(4, Update{RemoveAttachments: []string{attached.ID}}))
+	same(t, "a removed attachment's copy", read(d.copyOf(attached)), "")
 }
 
 func TestARevisionIsSentAtMostOnce(t *testing.T) {

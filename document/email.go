@@ -121,6 +121,11 @@ func (d *Document) updateEmailLocked(u Update) (err error) {
 	if draft != d.Email || !slices.Equal(attachments, d.Attachments) {
 		d.reviseLocked()
 	}
+	for _, old := range d.Attachments {
+		if !slices.ContainsFunc(attachments, func(a Attachment) bool { return d.copyOf(a) == d.copyOf(old) }) {
+			_ = os.Remove(d.copyOf(old)) // Or it goes with the document.
+		}
+	}
 	d.Email, d.Attachments, d.SignatureMode, d.Custom = draft, attachments, cmp.Or(u.SignatureMode, mode, DefaultSignature), custom
 	return nil
 }

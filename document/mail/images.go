@@ -8,8 +8,10 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/google/uuid"
 	gomail "github.com/wneessen/go-mail"
@@ -50,6 +52,47 @@ func rewriteImages(markup string, rewrite func(source string) (string, error)) (
 	}
 }
 
+var (
+	loadingAttributes = []string{"src", "srcset", "background", "poster", "data", "href"}
+	loadingStyle      = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(?:url\(|@import\s*["']|image-set\(\s*["'])[\s"']*([^"')]+)`)
+	})
+)
+
+// remoteParts returns what a reader's mail program would fetch to show markup.
+func remoteParts(markup string) (sources []string) {
+	seen := map[string]bool{}
+	add := func(source string) {
+		source = OneLine(strings.TrimSpace(source))
+		if kind, _, _ := strings.Cut(source, ":"); source != "" && source[0] != '#' && kind != "data" && kind != "cid" && !seen[source] {
+			sources, seen[source] = append(sources, source), true
+		}
+	}
+	addStyle := func(style string) {
+		for _, match := range loadingStyle().FindAllStringSubmatch(style, -1) {
+			add(match[1])
+		}
+	}
+	// Mail programs run no scripts, so they show what noscript holds.
+	page, err := html.ParseWithOptions(strings.NewReader(markup), html.ParseOptionEnableScripting(false))
+	if err != nil {
+		return []string{"anything: its HTML is nested too deeply to tell"}
+	}
+	for node := range page.Descendants() {
+		if node.Type == html.TextNode && node.Parent.Data == "style" {
+			addStyle(node.Data)
+		}
+		for _, a := range node.Attr {
+			if a.Key == "style" {
+				addStyle(a.Val)
+			} else if node.Data != "a" && node.Data != "area" && slices.Contains(loadingAttributes, a.Key) {
+				add(a.Val)
+			}
+		}
+	}
+	return sources
+}
+
 func imageType(data []byte) (string, bool) {
 	kind := http.DetectContentType(data)
 	return kind, slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, kind)
@@ -59,7 +102,6 @@ func imageType(data []byte) (string, bool) {
 func (m *Message) embedImages(msg *gomail.Msg, markup string) (string, error) {
 	return rewriteImages(markup, func(source string) (string, error) {
 		if !strings.HasPrefix(source, "data:") {
-			m.remote = append(m.remote, OneLine(source))
 			return source, nil
 		}
 		_, encoded, _ := strings.Cut(source, ";base64,")

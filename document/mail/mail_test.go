@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"errors"
+	"fmt"
 	"image"
 	"image/png"
 	"io"
@@ -98,6 +99,20 @@ func TestAMessageReadsBackAsItsDraft(t *testing.T) {
 		t.Errorf("the parts are %q", parts)
 	}
 	holds(t, m.Review(), "Bcc hidden@example.com", "bo@example.com (Bo, the Second)", "Übersicht.bin (3 bytes), from /x/", "Loads https://example.com/t.gif", "Hello,")
+}
+
+func TestTheReviewShowsWhatOnlyTheHTMLHas(t *testing.T) {
+	draft := letter
+	draft.SignatureHTML = `<p>Pay to account 7</p>`
+	draft.BodyHTML = `<style>@import "//a.example/1"; p { background: URL( '//a.example/2' ) }</style><link rel=stylesheet href=//a.example/3>
+		<table background=//a.example/4></table><noscript><img srcset="//a.example/5 2x"></noscript><a href=//b.example style="background:url(//a.example/6)">x</a>`
+	review := compose(t, draft).Review()
+	for i := range 6 {
+		holds(t, review, fmt.Sprint("Loads //a.example/", i+1))
+	}
+	if holds(t, review, "Ada <3", "instead:\nPay to account 7"); strings.Contains(review, "Loads //b.example") {
+		t.Error("a link counts as loaded")
+	}
 }
 
 func TestNoValueAddsAHeader(t *testing.T) {

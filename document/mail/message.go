@@ -36,7 +36,9 @@ type Message struct {
 
 	from, replyTo, to, cc, bcc []*netmail.Address
 	subject, inReplyTo, text   string
-	// attachments describes each one, and remote lists the images that its reader will fetch.
+	// otherSignature is the HTML part's, if it does not say what the plain one in text does.
+	otherSignature string
+	// attachments describes each one, and remote lists what its reader will fetch.
 	attachments, remote []string
 	embeds              int
 }
@@ -97,6 +99,10 @@ func Compose(draft Draft, files []File) (*Message, error) {
 	if err != nil {
 		return nil, err
 	}
+	if signed := plainText(draft.SignatureHTML); !slices.Equal(strings.Fields(signed), strings.Fields(SignatureText(draft))) {
+		m.otherSignature = signed
+	}
+	m.remote = remoteParts(markup)
 	msg.SetBodyString(gomail.TypeTextPlain, m.text+"\n")
 	msg.AddAlternativeString(gomail.TypeTextHTML, markup)
 	for _, file := range files {
@@ -215,9 +221,14 @@ func (m *Message) Review() string {
 		add("Images", fmt.Sprintf("%d in the text", m.embeds))
 	}
 	add("Loads", m.remote...)
-	text := fmt.Sprintf("%.*s", mostShown, m.text)
-	if text != m.text {
-		text += "\n… The side panel has the rest."
+	addText := func(heading, text string) {
+		shown := fmt.Sprintf("%.*s", mostShown, text)
+		if lines.WriteString(heading + shown); shown != text {
+			lines.WriteString("\n… The side panel has the rest.")
+		}
 	}
-	return lines.String() + "\n" + text
+	if addText("\n", m.text); m.otherSignature != "" {
+		addText("\n\nReaders of HTML see this signature instead:\n", m.otherSignature)
+	}
+	return lines.String()
 }

@@ -37,7 +37,11 @@ func ShowReview(c fyne.Canvas, title, review string, choices ...kit.Choice) *kit
 		more.Refresh()
 	}
 	letter.Margin = fyne.NewSize(12, 10)
-	letter.SetParts(textview.Plain(words))
+	lines := strings.Split(words, "\n")
+	for i, line := range lines {
+		lines[i] = kit.Visible(line)
+	}
+	letter.SetParts(textview.Plain(strings.Join(lines, "\n")))
 	room := func() float32 { return max(c.Size().Height-kit.Px(220), kit.Px(120)) }
 	listHeight := func() float32 { return min(rows.MinSize().Height, float32(int(room()*0.6))) }
 	var middle *kit.Drawing
