@@ -42,9 +42,12 @@ func (h *Host) showInLocked(record *workspace.Window, in *workspace.Workspace, t
 }
 
 // whenNotTypingLocked changes the view at once for the person, and for an agent once no key of
-// theirs could land in the wrong pane.
+// theirs could land in the wrong pane, unless they have gone elsewhere meanwhile.
 func (h *Host) whenNotTypingLocked(c *caller, changeLocked func()) {
-	w := h.windowOfLocked(c)
+	w, asked := h.windowOfLocked(c), time.Now()
+	if c.self == nil && w != nil {
+		w.movedAt = asked
+	}
 	if c.self == nil || w == nil || time.Since(w.typedAt) >= typingPause {
 		if c.self != nil && w != nil && w.board != nil { // Hiding a board would end its terminals.
 			defer func(board *workspace.Workspace, keyed *workspace.Tab) {
@@ -58,7 +61,9 @@ func (h *Host) whenNotTypingLocked(c *caller, changeLocked func()) {
 	}
 	time.AfterFunc(typingPause-time.Since(w.typedAt), func() {
 		_ = h.edit(func() error { // It fails only while quitting.
-			h.whenNotTypingLocked(c, changeLocked)
+			if !w.movedAt.After(asked) {
+				h.whenNotTypingLocked(c, changeLocked)
+			}
 			return nil
 		})
 	})

@@ -34,8 +34,10 @@ type window struct {
 	// wholeTab is the grid of a pane that fills the window.
 	wholeTab term.Size
 	// fits holds the grid that the window last had for each pane in view.
-	fits      map[workspace.PaneID]term.Size
-	typedAt   time.Time
+	fits    map[workspace.PaneID]term.Size
+	typedAt time.Time
+	// movedAt is when the person last chose what it shows.
+	movedAt   time.Time
 	departure departure
 }
 
