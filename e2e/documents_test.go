@@ -269,6 +269,9 @@ func TestAnEmailGoesOnlyWhenThePersonPressesSend(t *testing.T) {
 	same(t, "the messages in all", len(server.Received()), 1)
 }
 
+const drawing = `<svg xmlns="http://www.w3.org/2000/svg" width="300" height="200"><rect width="200" height="60" fill="#0102f3"/>
+<text y="160" font-size="90" fill="#01f302">Words</text></svg>`
+
 func TestFileTabsFollowTheirFiles(t *testing.T) {
 	b := withStandIn(t)
 	square := func(name string, shade color.RGBA) {
@@ -280,7 +283,9 @@ func TestFileTabsFollowTheirFiles(t *testing.T) {
 	}
 	square("app/shot.png", color.RGBA{1, 2, 0xf3, 0xff})
 	b.WriteFile("app/main.go", "package main\n\n// main greets.\nfunc main() { println(\"hello\", 42) }\n")
-	b.WriteFile("app/README.md", "# Shop\n\nIt sells *things*.\n\n![shot](shot.png)\n")
+	b.WriteFile("app/README.md", "# Shop\n\n"+strings.Repeat("It sells *things*.\n\n", 300)+"![shot](shot.png)\n")
+	b.WriteFile("app/logo.svg", drawing)
+	b.WriteFile(b.ConfigFile(), "[browser]\nprogram = 'absent'\n"+b.ReadFile(b.ConfigFile()))
 	b.WriteFile("app/a.out", "\x7fELF\x00")
 	if err := os.Truncate(b.WriteFile("app/huge.log", ""), 5<<30); err != nil {
 		t.Fatal(err)
@@ -303,7 +308,12 @@ func TestFileTabsFollowTheirFiles(t *testing.T) {
 	square("app/shot.png", color.RGBA{0xf3, 2, 1, 0xff})
 	w.WaitColour(0xf30201)
 	show("README.md")
+	w.Key("End")
 	w.WaitColour(0xf30201)
+	show("logo.svg")
+	same(t, "the drawing's shape", w.WaitColour(0x0102f3).Size(), image.Pt(200, 60))
+	show("README.md")
+	w.WaitColour(0xf30201) // It is still scrolled to its end.
 	changing(t, w, func() { w.Key("ctrl+e") })
 	same(t, "the picture in the source", w.Find(0xf30201).Empty(), true)
 
@@ -352,5 +362,20 @@ func TestHTMLIsLiveInATabAndInertInAPreview(t *testing.T) {
 	w.WaitColour(0xf30201)
 	live("#0102f3")
 	w.WaitColour(0x0102f3)
+	b.WriteFile("other.html", `<body style="background:#f3f302">`)
+	top := w.Find(0x0102f3).Min.Y
+	b.WriteFile("live.html", `<a href=other.html style="position:fixed;inset:0;background:#f30201"></a>`)
+	w.Click(middle(w.WaitColour(0xf30201)))
+	harness.Eventually(t, "a banner says that the page has moved on", func() bool { return w.Find(0xf3f302).Min.Y > top })
 	w.Keep("file-html", steadyShot(t, w))
+	w.Click(w.Find(0xf3f302).Min.Add(image.Pt(80, -24)))
+	w.WaitColour(0xf30201)
+
+	b.Run("call", "focus", fmt.Sprintf(`{"sessionId":%q}`, harness.Field(a.Call("open_file", `{"path":%q}`, b.WriteFile("logo.svg", drawing)), "fileTabId")))
+	w.WaitColour(0x01f302)
+	b.WriteFile("logo.svg", strings.Replace(drawing, "#01f302", "#f3f302", 1))
+	w.WaitColour(0xf3f302)
+	w.Keep("file-svg", steadyShot(t, w))
+	w.Key("alt+2")
+	harness.Eventually(t, "the email is still previewed", func() bool { return w.Find(0xf3f302).Dy() == 90 })
 }

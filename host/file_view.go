@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,6 +18,7 @@ import (
 	"berth/document"
 	"berth/document/textfile"
 	"berth/protocol"
+	"berth/shell"
 	"berth/workspace"
 )
 
@@ -145,6 +147,24 @@ func (h *Host) newFileView(_ *caller, l launch, _ *livePane) (content, error) {
 	return &fileView{host: h, record: l.File, page: h.newWebPage(l.File.Path, browser.Owner{})}, nil
 }
 
+const drawingPage = `<!doctype html><meta name=color-scheme content="light dark">
+<body style="margin:0;height:100vh;display:flex;align-items:center;justify-content:center">
+<img alt="This is not an SVG that can be drawn." src="data:image/svg+xml;base64,%s"
+style="max-width:calc(100vw - 32px);max-height:calc(100vh - 32px);object-fit:contain;color:#555;background:repeating-conic-gradient(#ececec 0 25%%,#fff 0 50%%) 0 0/16px 16px">`
+
+// drawInBrowser makes a page of an SVG, since a window can draw only its plain shapes and not its text.
+func (v *fileView) drawInBrowser(path string, frame *protocol.FileFrame, env shell.Env) {
+	if frame.Form != protocol.FileImage || !frame.Renders {
+		return
+	}
+	if _, err := browser.Find(v.host.settings.Current().Settings.Browser.Program, env); err != nil {
+		frame.Note = "Only its plain shapes are drawn, and no text, since that takes a browser. " + browser.Installing
+		return
+	}
+	v.page.Preview(browser.Preview{Path: path, HTML: fmt.Sprintf(drawingPage, base64.StdEncoding.EncodeToString(frame.Image)), Inert: true})
+	frame.Form, frame.Image = protocol.FilePage, nil
+}
+
 func (v *fileView) nameLocked() string { return filepath.Base(v.record.Path) }
 func (*fileView) atRisk() []string     { return nil }
 func (v *fileView) close()             { v.page.close() }
@@ -166,6 +186,7 @@ func (v *fileView) watchLocked(w *window) watcher {
 	watcher, record := &fileWatcher{stop: stop}, *v.record
 	go textfile.Follow(ctx, record.Path, func() {
 		frame := readShown(record)
+		v.drawInBrowser(record.Path, frame, w.launch.env)
 		v.host.locked(func() {
 			watcher.mu.Lock()
 			defer watcher.mu.Unlock()

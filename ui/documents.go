@@ -31,7 +31,7 @@ func (w *window) documentActions() map[keys.Action]action {
 
 func (w *window) forDocuments() documentview.Window {
 	return documentview.Window{
-		Link: w.link, Canvas: w.Canvas(), ShowDiff: w.showDiff, PickFile: w.pickFile,
+		Link: w.link, Canvas: w.Canvas(), ShowDiff: w.showDiff, PickFile: w.pickFile, Places: w.places,
 		NewPage:  func(info protocol.PaneInfo) panes.Content { return webview.NewBare(w.forPages(), info.ID) },
 		OpenLink: func(address string) { w.OpenLink(term.Link{URL: address}, "") },
 	}

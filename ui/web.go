@@ -47,7 +47,7 @@ func (w *window) newPage(info protocol.PaneInfo) panes.Content {
 func (w *window) forPages() webview.Window {
 	return webview.Window{
 		Link: func() *link.Link { return w.link }, Canvas: w.Canvas(), Say: w.notices.Say, Close: w.ClosePane,
-		OpenTab: w.openWebTab, OpenOutside: w.openPage, SendToAgent: w.sendToAgent,
+		OpenTab: w.openWebTab, OpenOutside: w.openPage, SendToAgent: w.sendToAgent, Sketches: w.sketches,
 	}
 }
 

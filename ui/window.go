@@ -13,6 +13,7 @@ import (
 	"berth/protocol"
 	"berth/term"
 	"berth/ui/chatview"
+	"berth/ui/documentview"
 	"berth/ui/keyboard"
 	"berth/ui/kit"
 	"berth/ui/link"
@@ -21,6 +22,7 @@ import (
 	"berth/ui/panes"
 	"berth/ui/settings"
 	"berth/ui/termview"
+	"berth/ui/webview"
 	"berth/workspace"
 )
 
@@ -75,6 +77,9 @@ type window struct {
 	cards          cards
 	remotes        remotes
 	chatPlaces     chatview.Places
+	// sketches and places are where the person left off in panes that are out of view.
+	sketches webview.Sketches
+	places   documentview.Places
 	// dismissedProblems stay dismissed when their workspace comes back into view.
 	dismissedProblems map[string]bool
 	// agentChoices has those of each host that has been asked.
@@ -85,7 +90,7 @@ func newWindow(application fyne.App, paths config.Paths, file *config.File, requ
 	w := &window{
 		active: true, app: application, paths: paths, file: file, request: request, settings: file.Current().Settings,
 		snapshot: &protocol.Snapshot{}, appearance: request.Appearance, typedKeys: map[term.KeyCode]bool{}, dismissedProblems: map[string]bool{},
-		agentChoices: map[string][]protocol.AgentChoice{},
+		agentChoices: map[string][]protocol.AgentChoice{}, sketches: webview.Sketches{}, places: documentview.Places{},
 	}
 	kit.UseStyle(w.appearance.Palette, w.settings.Appearance.Zoom, 1)
 	w.actions = w.newActions()

@@ -3,7 +3,9 @@ package documentview
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 
+	"berth/browser"
 	"berth/config/keys"
 	"berth/document/textfile"
 	"berth/protocol"
@@ -56,14 +58,18 @@ func (f *File) Apply(frame protocol.PaneFrame) {
 	if frame.File != nil {
 		f.show(frame.File)
 	}
-	if f.page != nil {
-		f.page.Apply(frame)
+	if f.page == nil || frame.Page == nil {
+		return
+	}
+	if f.page.Apply(frame); frame.Page.Status != nil {
+		f.showAddress(frame.Page.Status.Address)
 	}
 }
 
 func (f *File) show(file *protocol.FileFrame) {
 	if file.Form != f.form {
 		f.text, f.picture = nil, nil
+		f.banner.show(kit.IconNone, kit.Muted, "")
 	}
 	f.form, f.renders, f.detail.Text = file.Form, file.Renders, filepath.Dir(f.path())
 	f.holdPage(file.Form == protocol.FilePage)
@@ -104,8 +110,27 @@ func (f *File) show(file *protocol.FileFrame) {
 	default:
 		f.body, note = newMessage(note), ""
 	}
-	f.banner.show(kit.IconInfo, kit.Muted, note)
+	if f.page == nil {
+		f.banner.show(kit.IconInfo, kit.Muted, note)
+	}
 	f.redraw()
+	if place, left := f.window.Places[f.info.ID]; left && f.text != nil {
+		delete(f.window.Places, f.info.ID)
+		f.text.ScrollToFraction(place.scrolled)
+	}
+}
+
+// showAddress says where a link or a script has taken a page, since the bar still names the file.
+func (f *File) showAddress(address string) {
+	var text string
+	address = strings.TrimPrefix(address, "remote:")
+	if path, _ := browser.PathOf(address); path != f.path() && browser.Site(address) != "" {
+		text = "This is no longer " + f.title.Text + ", but " + browser.Site(address) + "."
+	}
+	if text != f.banner.text {
+		f.banner.show(kit.IconInfo, kit.Muted, text, kit.Choice{Text: "Back to the file", Emphasis: kit.Outlined, Run: func() { post(&f.frame, protocol.PageGo, f.path()) }})
+		f.redraw()
+	}
 }
 
 // SetActive implements panes.Content.
@@ -137,4 +162,8 @@ func (f *File) Dropped(paths []string) {
 }
 
 // Release implements panes.Content.
-func (f *File) Release() { f.holdPage(false) }
+func (f *File) Release() {
+	if f.holdPage(false); f.text != nil {
+		f.window.Places[f.info.ID] = place{scrolled: f.text.Fraction()}
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"berth/ui/link"
 	"berth/ui/panes"
 	"berth/ui/textview"
+	"berth/workspace"
 )
 
 const (
@@ -32,6 +33,15 @@ type Window struct {
 	ShowDiff func(title, introduction, diff string, choices ...kit.Choice)
 	// PickFile asks for a file on the pane's machine.
 	PickFile func(placeholder string, picked func(path string))
+	Places   Places
+}
+
+// Places holds how the panes that are out of view were left.
+type Places map[workspace.PaneID]place
+
+type place struct {
+	scrolled   float64
+	previewing bool
 }
 
 // body is what fills a pane below its bar.

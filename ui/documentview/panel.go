@@ -76,7 +76,10 @@ func (p *Panel) Apply(frame protocol.PaneFrame) {
 		if p.status, p.flush = d.Status, max(p.flush, d.Flush); p.editor == nil {
 			p.begin(d)
 		}
-		p.edits.offer(d)
+		if p.edits.offer(d); p.window.Places[p.info.ID].previewing {
+			delete(p.window.Places, p.info.ID)
+			p.showPreview(true)
+		}
 		if p.showStatus(); d.ScrollTo != nil {
 			p.scroller().ScrollToFraction(float64(*d.ScrollTo) / p.lines())
 		}
@@ -137,18 +140,11 @@ func ask[T, Result any](p *Panel, command protocol.Command[protocol.ForDocument[
 	p.fail("")
 	link.Try(p.window.Link, command, protocol.ForDocument[T]{Document: p.status.ID, Value: value}, func(result Result, err error) {
 		if err != nil {
-			p.fail(sentence(err.Error()))
+			p.fail(strings.TrimSuffix(kit.Sentence(err.Error()), ".") + ".")
 		} else if done != nil {
 			done(result)
 		}
 	})
-}
-
-func sentence(text string) string {
-	if text == "" {
-		return ""
-	}
-	return strings.ToUpper(text[:1]) + strings.TrimSuffix(text[1:], ".") + "."
 }
 
 func (p *Panel) resolving(text string, emphasis kit.Emphasis, choice document.Choice) kit.Choice {
@@ -327,4 +323,8 @@ func (p *Panel) Dropped(paths []string) {
 }
 
 // Release implements panes.Content.
-func (p *Panel) Release() { p.holdPage(false) }
+func (p *Panel) Release() {
+	if p.holdPage(false); p.previewing {
+		p.window.Places[p.info.ID] = place{previewing: true}
+	}
+}

@@ -29,6 +29,17 @@ type Still struct {
 	Scale, Density float32
 }
 
+// Sketch is a still with the marks made so far. It can outlast an Editor.
+type Sketch struct {
+	still  Still
+	tool   tool
+	colour color.NRGBA
+	marks  []*mark
+}
+
+// NewSketch begins with the arrow in hand.
+func NewSketch(still Still) *Sketch { return &Sketch{still: still, colour: colours[0]} }
+
 // Ends are the ways out of an Editor. The picture is the still with its marks, at its full size.
 type Ends struct {
 	Done, Send func(picture *image.RGBA)
@@ -42,21 +53,18 @@ type Editor struct {
 	// OnPressed is called when the picture is pressed.
 	OnPressed func()
 
-	still  Still
+	*Sketch
 	ends   Ends
 	raster *canvas.Raster
-	tool   tool
-	colour color.NRGBA
-	marks  []*mark
 	// current is the mark being drawn or typed, and flat the still with all the others, or nil.
 	current *mark
 	flat    *image.RGBA
 	shown   []uint8
 }
 
-// New returns an editor with the arrow in hand.
-func New(still Still, ends Ends) *Editor {
-	e := &Editor{still: still, ends: ends, colour: colours[0]}
+// New returns an editor that adds to a sketch.
+func New(sketch *Sketch, ends Ends) *Editor {
+	e, still := &Editor{Sketch: sketch, ends: ends}, sketch.still
 	e.raster = canvas.NewRaster(func(int, int) image.Image { return e.paint() })
 	e.Init(e, nil, func(room fyne.Size) {
 		size := fyne.NewSize(float32(still.Picture.Rect.Dx())/still.Density, float32(still.Picture.Rect.Dy())/still.Density)
@@ -111,6 +119,12 @@ func (e *Editor) finish() {
 	}
 	e.current = nil
 	e.changed()
+}
+
+// Leave finishes the mark in hand, and reports whether the sketch has any for another editor to go on with.
+func (e *Editor) Leave() bool {
+	e.finish()
+	return len(e.marks) > 0
 }
 
 func (e *Editor) undo() {

@@ -34,7 +34,12 @@ type Window struct {
 	OpenTab, OpenOutside func(address string)
 	// SendToAgent calls sent once an agent has been handed the picture.
 	SendToAgent func(png []byte, sent func())
+	// Sketches holds the unfinished markup of panes that are out of view.
+	Sketches Sketches
 }
+
+// Sketches are pictures being marked up, by pane.
+type Sketches map[workspace.PaneID]*markup.Sketch
 
 // Pane implements panes.Content.
 type Pane struct {
@@ -60,6 +65,10 @@ type Pane struct {
 func New(window Window, id workspace.PaneID) *Pane {
 	p := NewBare(window, id)
 	p.bar = newBar(p)
+	if sketch := window.Sketches[id]; sketch != nil {
+		delete(window.Sketches, id)
+		p.edit(sketch)
+	}
 	return p
 }
 
@@ -312,6 +321,9 @@ func (p *Pane) Dropped(paths []string) {
 
 // Release implements panes.Content.
 func (p *Pane) Release() {
+	if p.markup != nil && p.markup.Leave() {
+		p.window.Sketches[p.id] = p.markup.Sketch
+	}
 	p.releaseKeyboard()
 	p.surface.stopWatching()
 	p.active, p.released = false, true
@@ -320,6 +332,11 @@ func (p *Pane) Release() {
 
 func (p *Pane) markUp() {
 	p.pressed()
+	p.edit(markup.NewSketch(p.surface.still()))
+	p.settle()
+}
+
+func (p *Pane) edit(sketch *markup.Sketch) {
 	var editor *markup.Editor
 	resume := func() {
 		if p.markup == editor {
@@ -328,7 +345,7 @@ func (p *Pane) markUp() {
 			p.settle()
 		}
 	}
-	editor = markup.New(p.surface.still(), markup.Ends{
+	editor = markup.New(sketch, markup.Ends{
 		Cancel: resume,
 		Done: func(picture *image.RGBA) {
 			p.copyImage(picture)
@@ -337,7 +354,6 @@ func (p *Pane) markUp() {
 		Send: func(picture *image.RGBA) { p.window.SendToAgent(encode(picture), resume) },
 	})
 	p.markup, editor.OnPressed = editor, p.pressed
-	p.settle()
 }
 
 func encode(picture image.Image) []byte {
