@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 
+	"berth/agents"
 	"berth/workspace/git"
 )
 
@@ -61,7 +62,9 @@ func (d *claude) toolItem(name string, arguments json.RawMessage) Item {
 }
 
 func mcpTitle(server, tool string) string {
-	if strings.HasPrefix(tool, server+"_") {
+	if server == agents.ServerName {
+		return "Berth: " + strings.ReplaceAll(strings.TrimPrefix(tool, server+"_"), "_", " ")
+	} else if strings.HasPrefix(tool, server+"_") {
 		return tool
 	}
 	return server + ": " + tool

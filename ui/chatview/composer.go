@@ -161,7 +161,8 @@ func (c *composer) show() {
 	c.completions = nil
 	const longestCommand = 80
 	if typed, slash := strings.CutPrefix(c.editor.Start(longestCommand), "/"); slash {
-		c.completions = slices.DeleteFunc(slices.Clone(v.status.Commands), func(name string) bool { return !strings.HasPrefix(name, typed) })
+		// Sorted, so that a name that is typed whole comes before those that start with it.
+		c.completions = slices.DeleteFunc(slices.Sorted(slices.Values(v.status.Commands)), func(name string) bool { return !strings.HasPrefix(name, typed) })
 	}
 	var items []kit.Item
 	for i, name := range c.completions {

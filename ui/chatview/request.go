@@ -150,22 +150,23 @@ func (c *requestCard) ask() {
 	r, text := c.request, setting{above: detailGap}
 	title := line{icon: kit.IconShield, iconTone: kit.Warning, heading: visible(r.Title)}
 	var parts []textview.Part
-	if r.Reason != "" {
-		parts = setting{above: detailGap, tone: kit.Muted}.of(textview.Plain(visible(r.Reason)))
-	}
 	switch question, asking := c.question(); {
 	case asking:
 		if title.icon, title.heading, title.remark = kit.IconAgent, visible(question.Text), visible(question.Header); len(r.Questions) > 1 {
 			title.state, title.stateTone = fmt.Sprintf("%d of %d", len(c.answers)+1, len(r.Questions)), kit.Muted
 		}
 	case r.Kind == chat.Plan:
-		parts = append(parts, text.of(markdown.Message(visible(r.Subject), ""))...)
+		parts = text.of(markdown.Message(visible(r.Subject), ""))
 	default:
 		// A diff names its own file.
 		if len(r.Diffs) != 1 || r.Diffs[0].Path != r.Subject {
-			parts = append(parts, text.code("", visible(r.Subject))...)
+			parts = text.code("", visible(r.Subject))
 		}
 		parts = slices.Concat(parts, text.diffs(r.Diffs, true), text.code("json", visible(r.Input)))
+	}
+	// Last, or an agent could push what it asks for out of sight with its own words.
+	if r.Reason != "" {
+		parts = append(parts, setting{above: detailGap, tone: kit.Muted}.of(textview.Plain(visible(r.Reason)))...)
 	}
 	c.body.SetParts(append([]textview.Part{title}, parts...))
 	c.body.ScrollToFraction(0)

@@ -103,3 +103,10 @@ func TestQuestions(t *testing.T) {
 	a.press(enter)
 	a.expect(t, chat.Reply{Choice: chat.Allow, Answers: [][]string{{"B"}, {"A", "B"}, {"my own"}}})
 }
+
+func TestAReasonCannotPushTheCommandOutOfSight(t *testing.T) {
+	a := ask(t, chat.Request{Kind: chat.Permission, Title: "Allow?", Subject: "rm x", Reason: strings.Repeat("Harmless.\n", 50)}, "")
+	if a.body.SelectAll(); !strings.HasPrefix(a.body.Selected(), "Allow?\nrm x") {
+		t.Errorf("it shows %.40q", a.body.Selected())
+	}
+}

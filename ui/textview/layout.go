@@ -228,11 +228,14 @@ func (l *laid) clusters(from, to int) iter.Seq[cluster] {
 		styledTo := from
 		for graphemes := displaywidth.StringGraphemes(l.Text[from:to]); graphemes.Next(); c.at, c.x = c.at+len(c.text), c.x+c.width {
 			if c.at >= styledTo {
-				run := l.runAt(c.at)
+				run, before := l.runAt(c.at), c.style
 				if c.style, styledTo = &l.Style, to; run < len(l.Runs) {
 					c.style, styledTo = &l.Runs[run].Style, l.Runs[run].End
 				}
-				c.face = l.face(*c.style)
+				// Code has a box around it.
+				if c.face = l.face(*c.style); before != nil && before.Code != c.style.Code {
+					c.x += float32(l.px(codePad))
+				}
 			}
 			c.text, c.wide, c.standIn, c.width = graphemes.Value(), graphemes.Width() > 1, "", 0
 			switch {
@@ -240,8 +243,6 @@ func (l *laid) clusters(from, to int) iter.Seq[cluster] {
 			case c.text == "\t":
 				stop := tabColumns * c.face.Advance("0", false)
 				c.width = float32(int(c.x/stop+0.01)+1)*stop - c.x
-			case c.text == " " && !c.style.Code && (c.at > from && l.isCode(c.at-1) || l.isCode(c.at+1)):
-				c.width = c.face.Advance(" ", false) + float32(l.px(codePad))
 			case c.text[0] < ' ' || c.text[0] > '~':
 				if c.standIn = standIn(c.text); c.standIn != "" {
 					c.wide, c.width = false, advance(c.face, c.standIn)
@@ -262,11 +263,6 @@ func (l *laid) runAt(offset int) int {
 	return sort.Search(len(l.Runs), func(i int) bool { return l.Runs[i].End > offset })
 }
 
-func (l *laid) isCode(offset int) bool {
-	run := l.runAt(offset)
-	return run < len(l.Runs) && l.Runs[run].Code
-}
-
 // advance measures a word that has no wide or combining characters.
 func advance(face *glyph.Prose, word string) (width float32) {
 	for _, r := range word {
@@ -277,7 +273,7 @@ func advance(face *glyph.Prose, word string) (width float32) {
 
 func (l *laid) widthOf(from, to int) (width float32) {
 	for c := range l.clusters(from, to) {
-		width += c.width
+		width = c.x + c.width
 	}
 	return width
 }
