@@ -212,6 +212,8 @@ func TestSSHFailuresNameTheFix(t *testing.T) {
 	w.Type(harness.RemoteHost + "\n")
 	w.WaitColour(dangerColour)
 	w.Keep("remote-missing", steadyShot(t, w))
+	w.Click(image.Pt(680, 379))
+	harness.Eventually(t, "the command alone is copied", func() bool { return strings.HasPrefix(w.Selection("clipboard"), "ssh devbox 'mkdir") })
 
 	r.WriteFile(r.Program(), "#!/bin/sh\necho 'Welcome!'; echo 'berth-bridge {\"bridge\":{\"revision\":99,\"version\":\"9.0.0\"}}'\n")
 	refused(b, "berth 9.0.0 on devbox cannot work with this one", "ssh", harness.RemoteHost)
@@ -243,6 +245,7 @@ func TestRemotePanesBesideALocalBoard(t *testing.T) {
 
 	w.Key(boardKey)
 	harness.Eventually(t, "a local board covers it", func() bool { return b.List().Windows[0].Board != "" && w.Find(0x01c803).Empty() })
+	same(t, "the title", w.Run("xdotool", "getwindowname", w.XID), "Board — Berth")
 	w.Key(boardKey)
 	w.WaitColour(0x01c803)
 	w.Click(image.Pt(700, 600))

@@ -103,9 +103,9 @@ const (
 type RemoteInfo struct {
 	Host  string
 	State LinkState
-	// Problem is why the link is not up, and Question what ssh waits to be told.
-	Problem  string
-	Question *Question
+	// Problem is why the link is not up, Fix a command that mends it, and Question what ssh waits to be told.
+	Problem, Fix string
+	Question     *Question
 	// Home is the account's home folder there.
 	Home   string
 	InView bool

@@ -24,7 +24,7 @@ func (c *Conn) readGreeting(lines *bufio.Reader) error {
 			c.system = tidy(string(system))
 		}
 		if bytes.HasPrefix(line, []byte(missingMark)) {
-			return lastingf("berth is not installed on %s; %s", c.host, c.howToInstall())
+			return c.needsInstalling("berth is not installed on " + c.host)
 		}
 		if encoded, found := bytes.CutPrefix(line, []byte(greetingMark)); found && json.Unmarshal(encoded, &c.greeting) == nil {
 			return c.checkGreeting()
@@ -39,7 +39,7 @@ var plainPath = regexp.MustCompile(`^/[\w./-]+$`)
 func (c *Conn) checkGreeting() error {
 	switch {
 	case c.Bridge.Revision != protocol.Revision:
-		return lastingf("berth %s on %s cannot work with this one (%s); %s", tidy(c.Bridge.Version), c.host, protocol.Version, c.howToInstall())
+		return c.needsInstalling(fmt.Sprintf("berth %s on %s cannot work with this one (%s)", tidy(c.Bridge.Version), c.host, protocol.Version))
 	case c.Problem != "":
 		return lastingf("on %s: %s", c.host, tidy(c.Problem))
 	case c.Host.Revision != protocol.Revision:
@@ -53,18 +53,20 @@ func (c *Conn) checkGreeting() error {
 	return nil
 }
 
-func (c *Conn) howToInstall() string {
+// needsInstalling adds to a reason how to put a fit berth on the machine.
+func (c *Conn) needsInstalling(reason string) error {
 	arch, packaged := map[string]string{"Linux x86_64": "amd64", "Linux aarch64": "arm64"}[c.system]
 	version := protocol.Version
 	switch {
 	case c.system == "":
-		return "it needs a POSIX sh, an account that may run commands, and berth in ~/.local/bin"
+		return lastingf("%s; it needs a POSIX sh, an account that may run commands, and berth in ~/.local/bin", reason)
 	case !packaged:
-		return fmt.Sprintf("build Berth %s for it (%s) with `CGO_ENABLED=0 go build`, and put it in ~/.local/bin there", version, c.system)
+		return lastingf("%s; build Berth %s for it (%s) with `CGO_ENABLED=0 go build`, and put it in ~/.local/bin there", reason, version, c.system)
 	case strings.ContainsAny(version, "v-+"): // A build from source does not know its package's version.
 		version = "*"
 	}
-	return fmt.Sprintf("copy the server build there, from `make package`:\nssh %s 'mkdir -p .local/bin && tar -xzf - -C .local/bin' < berth-server-%s-linux-%s.tar.gz", c.host, version, arch)
+	fix := fmt.Sprintf("ssh %s 'mkdir -p .local/bin && tar -xzf - -C .local/bin' < berth-server-%s-linux-%s.tar.gz", c.host, version, arch)
+	return lasting{fmt.Errorf("%s; copy the server build there, from `make package`:\n%s", reason, fix), fix}
 }
 
 // explain says why ssh ended before the bridge had spoken.
@@ -72,9 +74,9 @@ func (c *Conn) explain(status int, complaints string) error {
 	says := func(phrase string) bool { return strings.Contains(complaints, phrase) }
 	switch {
 	case says(`"` + BridgeCommand + `" is no command`):
-		return lastingf("the berth on %s is too old for remote workspaces; %s", c.host, c.howToInstall())
+		return c.needsInstalling("the berth on " + c.host + " is too old for remote workspaces")
 	case status != sshFailed && status >= 0:
-		return lastingf("berth did not start on %s (status %d); %s\n%s", c.host, status, c.howToInstall(), complaints)
+		return c.needsInstalling(strings.TrimSpace(fmt.Sprintf("%s\nberth did not start on %s (status %d)", complaints, c.host, status)))
 	case slices.ContainsFunc([]string{"Permission denied", "Host key verification failed", "Too many authentication failures", "configuration option"}, says):
 		return lastingf("%s\nOnce `ssh %s` works in a terminal, Berth can connect too.", complaints, c.host)
 	case complaints == "":

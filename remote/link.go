@@ -22,7 +22,7 @@ func (r *Router) connectLocked(m *machine, first Opening, expected bool) {
 	r.hangUpLocked(m)
 	var ctx context.Context
 	ctx, m.hangUp = context.WithCancel(context.Background())
-	m.State, m.Problem, first.Host = protocol.LinkConnecting, "", m.Host
+	m.State, m.Problem, m.Fix, first.Host = protocol.LinkConnecting, "", "", m.Host
 	go r.keepLinked(ctx, m, first, expected)
 }
 
@@ -69,7 +69,8 @@ func (r *Router) keepLinked(ctx context.Context, m *machine, next Opening, expec
 		}
 		next.Conn, expected = nil, false
 		r.during(ctx, func() {
-			if _, hopeless := errors.AsType[lasting](err); hopeless || !m.known {
+			if failure, hopeless := errors.AsType[lasting](err); hopeless || !m.known {
+				m.Fix = failure.fix
 				r.stopLocked(m, err.Error())
 				return
 			}
@@ -125,7 +126,7 @@ func (r *Router) serve(ctx context.Context, m *machine, conn *Conn) error {
 		return ctx.Err()
 	}
 	if _, err := attached(); err != nil && !errors.Is(err, protocol.ErrDisconnected) {
-		return lasting{errors.New(saidBy(m.Host, err.Error()))}
+		return lastingf("%s", saidBy(m.Host, err.Error()))
 	}
 	<-s.client.Ended()
 	return context.Cause(conn.stopped)

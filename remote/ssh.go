@@ -24,7 +24,7 @@ const (
 	// systemMark is followed by the machine's system and processor, and missingMark says that it has no berth.
 	systemMark, missingMark = "berth-system ", "berth-missing"
 	// bridgeScript reads the same in every login shell. One without a terminal often lacks the usual
-	// folders on its PATH. The first is where howToInstall puts it, so that an unfit one cannot hide that.
+	// folders on its PATH. The first is where needsInstalling puts it, so that an unfit one cannot hide that.
 	bridgeScript = `sh -c 'echo; echo "` + systemMark + `$(uname -sm)"; for berth in "$HOME/.local/bin/berth" berth "$HOME/go/bin/berth" /usr/local/bin/berth; do ` +
 		`command -v "$berth" >/dev/null && exec "$berth" ` + BridgeCommand + `; done; echo ` + missingMark + `'`
 	maxPreamble = 1 << 20
@@ -51,9 +51,15 @@ func CheckHost(host string) error {
 }
 
 // lasting is a failure that trying again would not mend.
-type lasting struct{ error }
+type lasting struct {
+	error
+	// fix is a command that would, with nothing of the other machine's in it.
+	fix string
+}
 
-func lastingf(format string, values ...any) error { return lasting{fmt.Errorf(format, values...)} }
+func lastingf(format string, values ...any) error {
+	return lasting{error: fmt.Errorf(format, values...)}
+}
 
 // Conn is the stream to a remote host, past its hello.
 type Conn struct {
@@ -73,7 +79,7 @@ type Conn struct {
 // Dial starts ssh, which puts its questions to ask, or to the terminal if that is nil.
 func Dial(ctx context.Context, to protocol.RemoteRequest, ask func(*protocol.Question)) (_ *Conn, err error) {
 	if err := CheckHost(to.Host); err != nil {
-		return nil, lasting{err}
+		return nil, lasting{error: err}
 	}
 	c := &Conn{host: to.Host}
 	c.stopped, c.stop = context.WithCancelCause(ctx)

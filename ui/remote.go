@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -157,7 +158,10 @@ func (w *window) showRemotes() {
 		case machine.Question != nil:
 			w.empty.show("Connecting to "+machine.Host+"…", "ssh is waiting for an answer.", answer, leave)
 		case machine.State == protocol.LinkStopped:
-			copying := kit.Choice{Text: "Copy", Emphasis: kit.Outlined, Run: func() { w.app.Clipboard().SetContent(machine.Problem) }}
+			copying := kit.Choice{Text: "Copy the message", Emphasis: kit.Outlined, Run: func() { w.app.Clipboard().SetContent(cmp.Or(machine.Fix, machine.Problem)) }}
+			if machine.Fix != "" {
+				copying.Text = "Copy the command"
+			}
 			w.empty.show("Not connected to "+machine.Host, machine.Problem, w.retryChoice(machine, "Try again"), copying, leave)
 		default:
 			w.empty.show("Connecting to "+machine.Host+"…", machine.Problem, leave)

@@ -316,7 +316,9 @@ func (w *window) showSnapshot(snapshot *protocol.Snapshot) {
 	w.workspace, w.tab = snapshot.InView(w.request.ID)
 	w.presentAreas()
 	title := "Berth"
-	if w.tab != nil {
+	if w.boards.up() {
+		title = w.boards.shown.Name + " — Berth"
+	} else if w.tab != nil {
 		title = nav.OnItsHost(fmt.Sprintf("%.200s", w.tab.Name), w.tab.ID) + " — Berth"
 	}
 	if title != w.frame.Title() {
