@@ -83,8 +83,8 @@ func TestAnAgentPinsADevServerAndThePersonUsesAndMarksIt(t *testing.T) {
 
 	palette(w, "hide the tab's page")
 	w.Click(middle(w.WaitColour(nameField)))
-	w.Type("Zoë ")
-	w.SetClipboard("O'Neil", "")
+	w.Type("O'Neil ") // A key that the layout lacks is mapped too briefly for a busy window.
+	w.SetClipboard("Zoë", "")
 	w.Key("ctrl+v")
 	w.Click(middle(w.WaitColour(planList)))
 	w.Keep("web-dropdown", steadyShot(t, w))
@@ -94,7 +94,7 @@ func TestAnAgentPinsADevServerAndThePersonUsesAndMarksIt(t *testing.T) {
 	harness.Eventually(t, "the page is dimmed for its question", func() bool { return w.Find(sendButton).Empty() })
 	w.Keep("web-confirm", steadyShot(t, w))
 	w.Key("Return")
-	waitFile(b, "app/posted", "name=Zo%C3%AB+O%27Neil&plan=Team")
+	waitFile(b, "app/posted", "name=O%27Neil+Zo%C3%AB&plan=Team")
 	w.WaitColour(thanks)
 	steadyShot(t, w)
 	page := w.Find(thanks)
