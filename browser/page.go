@@ -229,7 +229,7 @@ func (p *Page) publishLocked() {
 	status := Status{Address: p.address, Problem: p.problem, Loading: p.opening}
 	if t := p.top(); t != nil {
 		status = t.status()
-		status.PopUp = len(p.tabs) > 1
+		status.Address, status.PopUp = cmp.Or(status.Address, blank), len(p.tabs) > 1
 		status.CanBack = status.CanBack || status.PopUp
 	}
 	status.Address = withoutLogin(status.Address)

@@ -184,6 +184,7 @@ func TestDialogsLoginsAndPopUps(t *testing.T) {
 
 	w.click(2)
 	w.Answer(Answer{ID: w.asked(AskLogin).ID, Accept: true, Text: "me", Password: "pw"})
+	same(t, "the address of a pop-up that has loaded nothing", w.status.Address, blank)
 	w.shows("me:pw")
 	w.Do(Back)
 	w.shows("T")

@@ -26,6 +26,8 @@ func (e *TooLarge) Error() string {
 // Size spells a number of bytes for people.
 func Size(bytes int64) string {
 	switch size := float64(bytes); {
+	case bytes == 1:
+		return "1 byte"
 	case bytes < 1000:
 		return fmt.Sprintf("%d bytes", bytes)
 	case bytes < 1000<<10:

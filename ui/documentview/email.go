@@ -46,7 +46,7 @@ type emailForm struct {
 	prose bool
 
 	attached  []document.Attachment
-	files     []*kit.Button
+	files     []fyne.CanvasObject
 	signature *kit.Label
 }
 
@@ -75,6 +75,7 @@ func newEmailForm(p *Panel) *emailForm {
 	}
 	add, rule := kit.NewButton("Attach", kit.Quiet, p.pressing(f.pick)), kit.NewBox()
 	add.Icon = iconClip
+	foot, all := kit.Flow(5), kit.NewButton("", kit.Outlined, p.pressing(f.listAttachments))
 	f.Init(f, nil, func(room fyne.Size) {
 		row, margin, left := kit.Px(rowHeight), kit.Px(12), kit.Px(labelWidth)
 		var top float32
@@ -90,18 +91,17 @@ func newEmailForm(p *Panel) *emailForm {
 			h.rule.Fill(kit.Hairline).At(margin, top-1, room.Width-2*margin, 1)
 			f.Objects = append(f.Objects, h.label, h.editor, h.rule.Rectangle)
 		}
-		// The attachments fill rows from the foot of the pane up.
-		gap, height := kit.Px(5), add.MinSize().Height
-		x, bottom := gap, room.Height-height-gap
-		for _, button := range append([]*kit.Button{add}, f.files...) {
-			width := min(button.MinSize().Width, room.Width-2*gap)
-			if x+width > room.Width-gap {
-				x, bottom = gap, bottom-height-gap
-			}
-			kit.Place(button, x, bottom, width, height)
-			x, f.Objects = x+width+gap, append(f.Objects, button)
+		gap := kit.Px(5)
+		width := room.Width - 2*gap
+		// Attachments that would crowd out the body go behind one button.
+		if foot.Objects = append([]fyne.CanvasObject{add}, f.files...); len(f.files) > 1 && kit.HeightAt(foot, width) > (room.Height-top)/3 {
+			all.Text, foot.Objects = fmt.Sprintf("%d files", len(f.files)), []fyne.CanvasObject{add, all}
+			all.Refresh()
 		}
-		bottom -= gap + 1
+		height := kit.HeightAt(foot, width)
+		kit.Place(foot, gap, room.Height-height-gap, width, height)
+		foot.Refresh()
+		bottom := room.Height - height - 2*gap - 1
 		rule.Fill(kit.Hairline).At(0, bottom, room.Width, 1)
 		if f.signature.Text != "" && !p.previewing {
 			bottom -= row
@@ -109,7 +109,7 @@ func newEmailForm(p *Panel) *emailForm {
 			f.Objects = append(f.Objects, f.signature)
 		}
 		kit.Place(f.content, 0, top, room.Width, bottom-top)
-		f.Objects = append(f.Objects, rule.Rectangle, f.content)
+		f.Objects = append(f.Objects, rule.Rectangle, foot, f.content)
 	})
 	return f
 }
@@ -179,6 +179,14 @@ func (f *emailForm) optionsFor(a document.Attachment) []kit.Option {
 	}
 }
 
+func (f *emailForm) listAttachments() {
+	var options []kit.Option
+	for _, a := range f.attached {
+		options = append(options, f.optionsFor(a)...)
+	}
+	kit.ShowPicker(f.panel.window.Canvas, "Search the attachments", "", kit.Fuzzy(options))
+}
+
 // options are the email's part of the panel's menu.
 func (f *emailForm) options(ruled bool) []kit.Option {
 	options := []kit.Option{
@@ -192,9 +200,8 @@ func (f *emailForm) options(ruled bool) []kit.Option {
 		f.amending("Use my default signature", document.Update{SignatureMode: document.DefaultSignature}),
 		f.amending("No signature", document.Update{SignatureMode: document.NoSignature}),
 	}
-	for _, a := range f.attached {
-		options = append(options, f.optionsFor(a)...)
-		options[len(options)-2].RuleAbove = true
+	if len(f.attached) > 0 {
+		options = append(options, kit.Option{Item: kit.Item{Title: "Show or remove an attachment…", RuleAbove: true}, Run: f.listAttachments})
 	}
 	return options
 }

@@ -60,8 +60,9 @@ type frame struct {
 	active bool
 
 	title, detail *kit.Label
-	// source and rendered switch between a text's two forms.
+	// source and rendered switch between a text's two forms, if it has two.
 	source, rendered *kit.Button
+	switches         bool
 	bar              *kit.Drawing
 	banner           banner
 	body             body
@@ -83,9 +84,16 @@ func (f *frame) init(self fyne.Widget, window Window, showSource func(bool), but
 	}, f.title, f.detail)
 	controls := kit.Line(4, nil, append([]fyne.CanvasObject{f.source, f.rendered}, buttons...)...)
 	f.bar = kit.Draw(nil, func(room fyne.Size) {
-		left, right, width := kit.Px(12), kit.Px(6), controls.MinSize().Width
+		left, right := kit.Px(12), kit.Px(6)
+		// A narrow pane offers only the form that it does not show.
+		f.source.Hidden, f.rendered.Hidden = !f.switches, !f.switches
+		if f.switches && controls.MinSize().Width+kit.Px(60) > room.Width {
+			f.source.Hidden, f.rendered.Hidden = f.source.Emphasis == kit.Engaged, f.rendered.Emphasis == kit.Engaged
+		}
+		width := controls.MinSize().Width
 		kit.Place(names, left, 0, room.Width-width-left-2*right, room.Height)
 		kit.Place(controls, room.Width-width-right, 0, width, room.Height)
+		names.Hidden = names.Size().Width < kit.Px(20)
 		names.Refresh()
 		controls.Refresh()
 	}, names, controls)
@@ -115,7 +123,7 @@ func (f *frame) redraw() {
 }
 
 func (f *frame) showSwitch(offered, source bool) {
-	f.source.Hidden, f.rendered.Hidden = !offered, !offered
+	f.switches = offered
 	if f.source.Emphasis, f.rendered.Emphasis = kit.Quiet, kit.Engaged; source {
 		f.source.Emphasis, f.rendered.Emphasis = kit.Engaged, kit.Quiet
 	}
@@ -187,7 +195,7 @@ func (b *banner) show(icon kit.Icon, tone kit.Tone, text string, choices ...kit.
 		buttons = append(buttons, kit.NewButton(choice.Text, choice.Emphasis, choice.Run))
 	}
 	if len(buttons) > 0 {
-		words.Objects = append(words.Objects, kit.Line(8, nil, buttons...))
+		words.Objects = append(words.Objects, kit.Flow(8, buttons...))
 	}
 	b.view = kit.Draw(func() fyne.Size { return words.MinSize().AddWidthHeight(0, 2*kit.Px(10)) }, func(room fyne.Size) {
 		surface.Fill(kit.Hover).At(0, 0, room.Width, room.Height)

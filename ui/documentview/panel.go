@@ -102,6 +102,7 @@ func (p *Panel) begin(first *protocol.DocumentFrame) {
 		}
 	}
 	p.showSwitch(true, true)
+	p.redraw()
 	p.SetActive(p.active)
 }
 

@@ -42,7 +42,7 @@ func ShowReview(c fyne.Canvas, title, review string, choices ...kit.Choice) *kit
 		lines[i] = kit.Visible(line)
 	}
 	letter.SetParts(textview.Plain(strings.Join(lines, "\n")))
-	room := func() float32 { return max(c.Size().Height-kit.Px(220), kit.Px(120)) }
+	room := func() float32 { return max(c.Size().Height-kit.Px(190), kit.Px(120)) }
 	listHeight := func() float32 { return min(rows.MinSize().Height, float32(int(room()*0.6))) }
 	var middle *kit.Drawing
 	middle = kit.Draw(func() fyne.Size {

@@ -2,6 +2,7 @@ package markup
 
 import (
 	"image/color"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -16,38 +17,53 @@ var toolIcons = []kit.Icon{
 	note:   "M3.5 2.5h9a1 1 0 0 1 1 1v6l-4 4h-6a1 1 0 0 1-1-1v-9a1 1 0 0 1 1-1zM13.5 9.5h-4v4",
 }
 
+// newToolbar is one line where there is room. In a narrow pane it drops its words, and then wraps.
 func (e *Editor) newToolbar() *kit.Drawing {
-	var row []fyne.CanvasObject
-	var tools []*kit.Button
+	const gap = 3
+	var tools, swatches []fyne.CanvasObject
+	var buttons []*kit.Button
 	for t, icon := range toolIcons {
-		tools = append(tools, kit.NewIconButton(icon, func() { e.use(tool(t)) }))
-		row = append(row, tools[t])
+		buttons = append(buttons, kit.NewIconButton(icon, func() { e.use(tool(t)) }))
+		tools = append(tools, buttons[t])
 	}
 	for _, colour := range colours {
-		row = append(row, e.newSwatch(colour))
+		swatches = append(swatches, e.newSwatch(colour))
 	}
-	spacer := kit.Spacer()
+	undo, spacer := kit.NewIconButton(kit.IconUndo, e.undo), kit.Spacer()
 	cancel := kit.NewButton("", kit.Quiet, e.ends.Cancel)
 	send := kit.NewButton("", kit.Outlined, func() { e.end(e.ends.Send) })
 	done := kit.NewButton("Done", kit.Primary, func() { e.end(e.ends.Done) })
-	row = append(row, kit.NewIconButton(kit.IconUndo, e.undo), spacer, cancel, send, done)
-	line := kit.Line(3, spacer, row...)
-	return kit.Draw(line.MinSize, func(room fyne.Size) {
+	all := slices.Concat(tools, swatches, []fyne.CanvasObject{undo, spacer, cancel, send, done})
+	line, wrapped := kit.Line(gap, spacer, all...), kit.Flow(gap, all...)
+	layoutFor := func(width float32) *kit.Drawing {
 		cancel.Icon, cancel.Text, send.Icon, send.Text = kit.IconNone, "Cancel", kit.IconNone, "Send to agent…"
-		if line.MinSize().Width > room.Width {
+		if line.MinSize().Width > width {
 			cancel.Icon, cancel.Text, send.Icon, send.Text = kit.IconClose, "", kit.IconAgent, ""
 		}
-		for t, button := range tools {
+		if line.MinSize().Width > width {
+			return wrapped
+		}
+		return line
+	}
+	bar := &kit.Drawing{}
+	bar.Init(bar, func() fyne.Size {
+		return fyne.NewSize(0, kit.HeightAt(layoutFor(bar.Size().Width), bar.Size().Width)+kit.Px(8))
+	}, func(room fyne.Size) {
+		for t, button := range buttons {
 			if button.Emphasis = kit.Quiet; tool(t) == e.tool {
 				button.Emphasis = kit.Engaged
 			}
 		}
-		kit.Place(line, 0, 0, room.Width, room.Height)
-		line.Refresh()
-		for _, object := range row {
+		shown := layoutFor(room.Width)
+		height := kit.HeightAt(shown, room.Width)
+		kit.Place(shown, 0, float32(int(room.Height-height)/2), room.Width, height)
+		bar.Objects = []fyne.CanvasObject{shown}
+		shown.Refresh()
+		for _, object := range all {
 			object.Refresh()
 		}
-	}, line)
+	})
+	return bar
 }
 
 // swatch is a colour to draw in, ringed while it is the one in use.
@@ -63,8 +79,12 @@ func (e *Editor) newSwatch(colour color.NRGBA) *swatch {
 		if colour == e.colour {
 			outline = kit.Text
 		}
+		edge := colour
+		if colour == darkInk { // Or it would vanish in the dark theme.
+			edge = kit.Muted.Color()
+		}
 		ring.Paint(kit.Clear, outline, room.Width/2).At(0, 0, room.Width, room.Height)
-		dot.CornerRadius, dot.StrokeColor, dot.StrokeWidth = room.Width/2-margin, kit.Hairline.Color(), 1
+		dot.CornerRadius, dot.StrokeColor, dot.StrokeWidth = room.Width/2-margin, edge, 1
 		kit.Place(dot, margin, margin, room.Width-2*margin, room.Height-2*margin)
 	}, ring.Rectangle, dot)
 	return s

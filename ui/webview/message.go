@@ -48,7 +48,7 @@ func (p *Pane) newMessage() *message {
 	}
 	content := kit.Column(14,
 		kit.Column(4, kit.NewParagraph(problem.Title, kit.Face{Bold: true}), kit.NewParagraph(problem.Advice, kit.Face{Tone: kit.Muted})),
-		kit.Line(8, nil, buttons...))
+		kit.Flow(8, buttons...))
 	m := &message{pane: p, choices: choices}
 	m.Init(m, nil, func(room fyne.Size) {
 		width := min(kit.Px(360), room.Width-kit.Px(32))

@@ -101,13 +101,15 @@ func (p *Pane) arrange(room fyne.Size) {
 		top = kit.Px(barHeight)
 		var tools fyne.CanvasObject = p.bar
 		if p.markup != nil {
-			tools = p.markup.Toolbar
+			tools, top = p.markup.Toolbar, max(top, kit.HeightAt(p.markup.Toolbar, room.Width-kit.Px(12)))
 		}
 		show(tools, kit.Px(6), 0, room.Width-kit.Px(12), top-1)
 		show(p.rule.Fill(kit.Hairline).Rectangle, 0, top-1, room.Width, 1)
 	}
 	width, height := room.Width, room.Height-top
-	kit.Place(p.surface, 0, top, width, height)
+	if p.markup == nil || p.surface.picture == nil { // A taller toolbar should not resize the page.
+		kit.Place(p.surface, 0, top, width, height)
+	}
 	p.surface.Refresh() // It has a size for the page even while something else is in its place.
 	floating := func(object fyne.CanvasObject, widest, part float32) {
 		own := min(kit.Px(widest), width-kit.Px(24))
