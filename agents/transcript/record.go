@@ -82,8 +82,8 @@ type message struct {
 }
 
 var (
-	// injected starts what a CLI says in the person's name. Its tags all hold a hyphen or an underscore.
-	injected = regexp.MustCompile(`^(<[a-z]+[_-][\w -]+>|<skill>|Caveat: |# AGENTS\.md instructions)`)
+	// injected starts what a CLI says in the person's name. Its tags all hold a hyphen or an underscore, and are closed.
+	injected = regexp.MustCompile(`^(<[a-z]+[_-][\w -]+>(?s:.*?)</|<skill>|Caveat: |# AGENTS\.md instructions)`)
 	pasteTag = regexp.MustCompile(`</?pasted_content[^>]*>`)
 )
 

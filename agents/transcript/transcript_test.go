@@ -129,7 +129,7 @@ func TestTailReadsOnlyTheEnd(t *testing.T) {
 func TestCompressedTranscript(t *testing.T) {
 	stores := newStores(t)
 	writeCodex(t, stores, "x-1.jsonl.zst", 0, codexBegins("/p", `"cli"`), codexSays("developer", "rules"),
-		codexSays("user", "<environment_context>…"), codexSays("user", "hello"), codexSays("assistant", "Hi."))
+		codexSays("user", "<environment_context>…</environment_context>"), codexSays("user", "hello"), codexSays("assistant", "Hi."))
 	file, _ := stores.Find(codex, "x-1")
 	if lines, err := file.Tail(0); !slices.Equal(lines, []string{"> hello", "Hi."}) {
 		t.Errorf("got %q, %v", lines, err)
@@ -235,4 +235,10 @@ func BenchmarkHistory(b *testing.B) {
 	run("latest 50", func() *Index { return new(Index) }, Filter{Limit: 50})
 	run("all", func() *Index { kept = new(Index); return kept }, Filter{})
 	run("all again", func() *Index { return kept }, Filter{})
+}
+
+func TestARequestMayStartWithATag(t *testing.T) {
+	if got := (message{"user", content{{Text: "<my-button> does not render"}}}).entries(); len(got) != 1 {
+		t.Errorf("its entries are %v", got)
+	}
 }
