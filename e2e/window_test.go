@@ -318,7 +318,11 @@ func TestAFolderOpensAsAWorkspace(t *testing.T) {
 	w.Key("ctrl+shift+o", "ctrl+a")
 	w.Type("~/libr\n")
 	w.WaitTab("a second workspace opens", inFolder("library"))
-	steadyShot(t, w)
+	w.WaitText(harness.Prompt)
+	hidden := string(b.Tabs()[0].ID)
+	changing(t, w, func() { b.Run("send", hidden, "cat") }) // Its workspace's row names the command.
+	w.Keep("hidden-command", steadyShot(t, w))
+	changing(t, w, func() { b.Run("send", hidden, "\x04", "--no-enter") })
 	w.Click(sidebarRow(0))
 	w.WaitTab("a click goes back", inFolder("app"))
 	palette(w, "remove workspace")

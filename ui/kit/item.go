@@ -68,6 +68,9 @@ func (v *itemView) draw(s itemState) {
 	if s == v.drawn {
 		return
 	}
+	if v.drawn.Detail == "" && s.Detail != "" || v.drawn.Trailing == "" && s.Trailing != "" {
+		Repaint(v.group) // Fyne ignores the refresh of a text that it has never drawn.
+	}
 	v.drawn = s
 	width, height := s.size.Components()
 	v.rule.Fill(pick(s.RuleAbove, Hairline, Clear)).At(0, 0, width, 1)

@@ -165,7 +165,7 @@ func lineCounts(git *protocol.GitInfo) string {
 	return fmt.Sprintf("+%d −%d", git.Added, git.Removed)
 }
 
-// workspaceRow gives a hidden workspace the mark of its most urgent agent, and their count.
+// workspaceRow gives a hidden workspace the mark of its most urgent agent and their count, or else its running command.
 func (s *Sidebar) workspaceRow(in *protocol.WorkspaceInfo, shown bool) row {
 	w := s.window
 	here := protocol.Placement{Workspace: protocol.WorkspaceTarget(in.ID)}
@@ -191,7 +191,11 @@ func (s *Sidebar) workspaceRow(in *protocol.WorkspaceInfo, shown bool) row {
 	var count int
 	for _, tab := range in.Tabs {
 		for _, pane := range tab.Panes {
-			if m := markOf(pane); m.urgency > most.urgency {
+			m := markOf(pane)
+			if m.icon == kit.IconRunning {
+				r.Detail = m.detail
+			}
+			if m.urgency > most.urgency {
 				most, count = m, 1
 			} else if m.urgency == most.urgency {
 				count++
