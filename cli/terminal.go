@@ -17,7 +17,7 @@ func sendCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:               "send TARGET TEXT",
 		Short:             "Type TEXT into a pane, then Enter",
-		Long:              "Type TEXT into a pane, then Enter. Put -- before a TEXT that starts with a dash.",
+		Long:              "Type TEXT into a pane, then Enter, which in an agent's pane follows after a pause. Put -- before a TEXT that starts with a dash.",
 		Args:              positional(2, false),
 		ValidArgsFunction: completeTarget,
 		RunE: func(_ *cobra.Command, args []string) error {

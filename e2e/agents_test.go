@@ -113,9 +113,9 @@ func TestConversationsAreResumedReconnectedAndRecovered(t *testing.T) {
 	waitState(b, "claude", protocol.StateDone)
 	waitState(b, "codex", protocol.StateDone)
 	first := conversation("claude")
-	b.Run("send", "claude", "/clear", "--no-enter")
-	b.WaitText("claude", "/clear")
-	b.Run("send", "claude", "")
+	b.Run("send", "claude", "/clear")
+	b.Run("send", "codex", strings.Repeat("typed from a script ", 60))
+	model.Await(t, "typed from a script", 0)
 	harness.Eventually(t, "the conversation changes", func() bool { return conversation("claude") != first && conversation("codex") != "" })
 	say("claude", "claude remembers")
 

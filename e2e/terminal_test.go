@@ -177,6 +177,9 @@ func TestPaste(t *testing.T) {
 	w.SetClipboard("a\x1b[201~b", "")
 	w.Key("shift+Insert")
 	expect("\x1b[200~a[201~b\x1b[201~")
+	w.SetClipboard("\x89PNG", "image/png")
+	w.Key("ctrl+shift+v")
+	expect("\x16") // On Ctrl+V an agent fetches the image itself.
 }
 
 func TestProgramsWriteTheClipboardButNeverReadIt(t *testing.T) {

@@ -14,7 +14,16 @@ func (h *Host) send(c *caller, args protocol.SendArgs) (none, error) {
 	if at.pane.content != nil {
 		return none{}, fmt.Errorf("cannot type into %s: it is not a terminal", args.Target)
 	}
-	if err := at.pane.Send(args.Text, args.Enter); err != nil {
+	var a *liveAgent
+	h.locked(func() { a = at.pane.agent })
+	if a != nil && args.Enter && len(args.Text) > 0 {
+		a.typing.Lock()
+		defer a.typing.Unlock()
+		err = at.pane.Submit(args.Text)
+	} else {
+		err = at.pane.Send(args.Text, args.Enter)
+	}
+	if err != nil {
 		return none{}, fmt.Errorf("cannot type into %s: %w", args.Target, err)
 	}
 	return none{}, nil

@@ -2,78 +2,12 @@ package pane
 
 import (
 	"context"
-	"fmt"
-	"io"
 	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"berth/term"
 )
-
-const (
-	maxUnreadInput = 64 << 20
-	// maxUnreadReplies drops the answers to a program that asks and never reads.
-	maxUnreadReplies = 1 << 20
-)
-
-// inputQueue writes to the PTY in order and off the pane's lock, because a program
-// that is not reading blocks the write.
-type inputQueue struct {
-	destination io.Writer
-
-	mu            sync.Mutex
-	pending       []byte
-	unread        int
-	unreadReplies int
-	draining      bool
-}
-
-func (q *inputQueue) send(input []byte) error {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if q.unread+len(input) > maxUnreadInput {
-		return fmt.Errorf("its program has not read the earlier input, and at most %d MiB can wait", maxUnreadInput>>20)
-	}
-	q.addLocked(input)
-	return nil
-}
-
-func (q *inputQueue) reply(replies []byte) {
-	if len(replies) == 0 {
-		return
-	}
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if q.unreadReplies < maxUnreadReplies {
-		q.unreadReplies += len(replies)
-		q.addLocked(replies)
-	}
-}
-
-func (q *inputQueue) addLocked(input []byte) {
-	q.pending = append(q.pending, input...)
-	q.unread += len(input)
-	if !q.draining {
-		q.draining = true
-		go q.drain()
-	}
-}
-
-func (q *inputQueue) drain() {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	for len(q.pending) > 0 {
-		batch := q.pending
-		q.pending, q.unreadReplies = nil, 0
-		q.mu.Unlock()
-		_, _ = q.destination.Write(batch) // It fails only once the program is gone.
-		q.mu.Lock()
-		q.unread -= len(batch)
-	}
-	q.draining = false
-}
 
 // Send types text, and then Enter if asked.
 func (p *Pane) Send(text []byte, enter bool) (err error) {
@@ -85,6 +19,31 @@ func (p *Pane) Send(text []byte, enter bool) (err error) {
 		err = p.typeLocked(text)
 	})
 	return err
+}
+
+// Agents take an Enter that comes with a burst of text, or just after it, for a line break in a paste.
+const echoPatience, enterPause = 2 * time.Second, 300 * time.Millisecond
+
+// prose tells words from keys, such as the answer to a menu, which a paste would not press.
+var prose = regexp.MustCompile(`^[\P{Cc}\t\n]*[ \n][\P{Cc}\t\n]*$`)
+
+// Submit types text, and Enter only once the program has had time to show it. Prose goes as a
+// paste, since Codex may still be guessing where a long burst of keys ends.
+func (p *Pane) Submit(text []byte) error {
+	var before int64
+	p.use(func() {
+		if before = p.printed; p.terminal.BracketedPaste() && prose.Match(text) {
+			text = p.terminal.EncodePaste(string(text))
+		}
+	})
+	if err := p.Send(text, false); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), echoPatience)
+	defer cancel()
+	_ = p.wait(ctx, func() bool { return p.printed > before }) // A program need not show what is typed.
+	time.Sleep(enterPause)
+	return p.Send(nil, true)
 }
 
 // Inject types what encode makes of the terminal's current modes, without moving any view.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"log"
+	"slices"
 	"testing"
 	"time"
 
@@ -62,4 +63,47 @@ func TestAPanicCostsOnePaneItsScreenAndNoMore(t *testing.T) {
 	count(broken, "count-2")
 	count(other, "count-2")
 	shows(other, "count-1")
+}
+
+// An agent's redraw clears the screen first, and may die before it has finished.
+func TestASynchronizedUpdateIsShownWholeOrAfterASecond(t *testing.T) {
+	const redraw, end = "\x1b[?2026h\x1b[2J\x1b[H", "\x1b[?2026l"
+	for _, pieceSize := range []int{1, 100} {
+		p := newPane(Options{Size: term.Size{Cols: 10, Rows: 1}, Listener: faults(nil)})
+		p.process = streamed{NewOutput()}
+		woken := make(chan struct{}, 100)
+		v := p.NewViewer(func() { woken <- struct{}{} })
+		var shown []string
+		draw := func() {
+			if frame, changed := v.Frame(); changed && len(frame.Rows) > 0 {
+				shown = append(shown, "")
+				for _, run := range frame.Rows[0].Runs {
+					shown[len(shown)-1] += run.Text
+				}
+			}
+		}
+		p.feed([]byte("old"))
+		draw()
+		for _, output := range []string{redraw, "new" + end + redraw + "last"} {
+			for piece := range slices.Chunk([]byte(output), pieceSize) {
+				p.feed(piece)
+				draw()
+			}
+		}
+		draw()
+		if !slices.Equal(shown, []string{"old", "new"}) {
+			t.Fatalf("in pieces of %d, the frames were %q", pieceSize, shown)
+		}
+		for len(shown) == 2 {
+			select {
+			case <-woken:
+				draw()
+			case <-time.After(30 * syncPatience):
+				t.Fatal("an update that never ends froze the pane")
+			}
+		}
+		if shown[2] != "last" {
+			t.Errorf("the frames were %q", shown)
+		}
+	}
 }
