@@ -4,11 +4,15 @@ package notify
 
 import (
 	"encoding/json"
-	"io"
 	"log"
+	"os"
 	"os/exec"
 	"sync"
+	"time"
 )
+
+// pipePatience is short because a helper that reads at all never lets its pipe fill.
+const pipePatience = 200 * time.Millisecond
 
 // Post is a line of a helper's input.
 type Post struct {
@@ -19,7 +23,7 @@ type Post struct {
 // It starts with the first notification, again after it has died, and ends when its input does.
 type helper struct {
 	mu      sync.Mutex
-	input   io.Writer
+	input   *os.File
 	clicked map[string]func()
 }
 
@@ -33,15 +37,26 @@ func (h *helper) send(program string, notification Notification) error {
 	}
 	topic := "berth:" + notification.Topic // macOS refuses an empty one.
 	h.clicked[topic] = notification.Clicked
+	// It reads nothing while macOS waits for the person to allow notifications, so the pipe can fill.
+	_ = h.input.SetWriteDeadline(time.Now().Add(pipePatience))
 	return json.NewEncoder(h.input).Encode(Post{topic, plain(notification.Title), plain(notification.Body)})
 }
 
 func (h *helper) startLocked(program string) error {
 	process := exec.Command(program)
 	process.Stderr = log.Writer()
-	input, _ := process.StdinPipe() // A failure to make a pipe fails Start too.
-	output, _ := process.StdoutPipe()
-	if err := process.Start(); err != nil {
+	posts, input, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer posts.Close()
+	process.Stdin = posts
+	output, err := process.StdoutPipe()
+	if err == nil {
+		err = process.Start()
+	}
+	if err != nil {
+		_ = input.Close()
 		return err
 	}
 	h.input, h.clicked = input, map[string]func(){}

@@ -4,8 +4,10 @@ package notify
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"berth/e2e/agentkit"
@@ -17,6 +19,21 @@ read -r first; read -r second
 printf '%s\n' "$second" >"$0.post"
 printf '%s\n' "$first" | sed 's/{"Topic":\("[^"]*"\).*/\1/'
 `
+
+func TestAHelperThatReadsNothingStallsNoSender(t *testing.T) {
+	program := filepath.Join(t.TempDir(), "notifier")
+	if err := os.WriteFile(program, []byte("#!/bin/sh\nwhile [ -e \"$0\" ]; do sleep 0.1; done\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	var h helper
+	var err error
+	for err == nil {
+		err = h.send(program, Notification{Body: strings.Repeat("x", 300)})
+	}
+	if !errors.Is(err, os.ErrDeadlineExceeded) {
+		t.Error(err)
+	}
+}
 
 func TestHelperGetsTextAsDataAndReportsClicks(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "notifier")
