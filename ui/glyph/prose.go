@@ -114,10 +114,11 @@ func (p *Prose) Advance(cluster string, wide bool) float32 {
 func (p *Prose) Draw(dst *image.RGBA, x float32, baseline int, cluster string, wide bool, ink color.NRGBA) (complete bool) {
 	if s := p.shape(cluster, wide); s != nil {
 		at := int(round(x * phases))
-		if s.pictures[at%phases] == nil {
-			s.pictures[at%phases] = p.rasterise(s.glyphs, float32(at%phases)/phases)
+		phase := (at%phases + phases) % phases // A glyph may start left of dst.
+		if s.pictures[phase] == nil {
+			s.pictures[phase] = p.rasterise(s.glyphs, float32(phase)/phases)
 		}
-		s.pictures[at%phases].blend(dst, image.Pt(at/phases, baseline), ink)
+		s.pictures[phase].blend(dst, image.Pt((at-phase)/phases, baseline), ink)
 		return true
 	}
 	char, size := utf8.DecodeRuneInString(cluster)
