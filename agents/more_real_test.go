@@ -47,7 +47,7 @@ func (m *keywordModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	turns := append(sent.Contents, sent.Messages...)
+	turns := slices.Concat(sent.Contents, sent.Messages)
 	last, tool := string(turns[len(turns)-1]), ""
 	if sent.Tools != nil {
 		m.mu.Lock()
@@ -127,7 +127,9 @@ func TestMoreRealCLIs(t *testing.T) {
 			t.Parallel()
 			model := &keywordModel{}
 			home := moreHome(t, model)
-			b := startTab(t, home, Launch{Session: Session{Agent: agent, Model: modelName}, Prompt: "--help 'first' $(date)", Connection: serveTools(t)})
+			session := Session{Agent: agent, Model: modelName}
+			resumesWithoutSkippedPermissions(t, home, session)
+			b := startTab(t, home, Launch{Session: session, Prompt: "--help 'first' $(date)", Connection: serveTools(t)})
 			check(t, b.Resize(term.Size{Cols: 140, Rows: 32}))
 			if !strings.Contains(model.await(t, "--help 'first' $(date)"), "other-model") {
 				t.Error("the model was not passed on")
@@ -171,6 +173,22 @@ func TestMoreRealCLIs(t *testing.T) {
 			b.resumesItsOwn(home, model)
 		})
 	}
+}
+
+func resumesWithoutSkippedPermissions(t *testing.T, home agentkit.Home, session Session) {
+	skipping := session
+	skipping.SkipPermissions = true
+	b := startTab(t, home, Launch{Session: skipping, Prompt: "skipping, RUN"})
+	b.awaitText("Replied.")
+	check(t, os.Remove(filepath.Join(home.Project, "made.txt")))
+	agentkit.Eventually(t, "the conversation", func() bool { return b.status().State != Working && b.tracker.Conversation() != "" })
+	b.Close()
+	session.Conversation = b.tracker.Conversation()
+	b = startTab(t, home, Launch{Session: session, Resume: true})
+	b.awaitText("skipping, RUN")
+	b.send("asking, RUN")
+	b.awaitState(Blocked)
+	b.Close()
 }
 
 // resumesItsOwn clears the conversation, lets another tab in the folder have the latest one, and resumes.

@@ -145,6 +145,7 @@ func (b *tab) clearDraft() {
 func (b *tab) enter(text string) {
 	b.t.Helper()
 	b.draft(text)
+	time.Sleep(enterPause) // Gemini takes an Enter right after a paste for a part of it.
 	check(b.t, b.Key(enterKey))
 }
 
