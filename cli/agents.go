@@ -10,25 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"berth/agents/transcript"
-	"berth/config"
 	"berth/mcp"
 	"berth/protocol"
 )
-
-// connectAs returns a way to reach the host, starting it if need be.
-func connectAs(caller protocol.Caller) func() (*protocol.Client, error) {
-	return func() (*protocol.Client, error) {
-		paths, err := config.Locate()
-		if err != nil {
-			return nil, err
-		}
-		client, err := protocol.Connect(paths, caller, protocol.Listener{Notice: warn})
-		if err == nil {
-			err = checkRevision(client)
-		}
-		return client, err
-	}
-}
 
 func callCommand() *cobra.Command {
 	return &cobra.Command{

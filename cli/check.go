@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
@@ -36,7 +35,7 @@ func checkCommand() *cobra.Command {
 				warn("warning: " + warning.Error())
 			}
 			if asJSON {
-				return printGroups(file.Groups)
+				return printJSON(map[string][]clave.Group{"groups": file.Groups})
 			}
 			return printReview(file)
 		},
@@ -45,15 +44,6 @@ func checkCommand() *cobra.Command {
 	command.Flags().BoolVar(&asJSON, "json", false, "print the groups as JSON, with defaults filled in and paths absolute")
 	_ = command.MarkFlagDirname("root")
 	return command
-}
-
-func printGroups(groups []clave.Group) error {
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(struct {
-		Groups []clave.Group `json:"groups"`
-	}{groups})
 }
 
 func printReview(file *clave.File) error {

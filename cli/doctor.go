@@ -66,10 +66,7 @@ func shellFindings(settings config.Settings) []Finding {
 	for _, installed := range shell.Installed(system) {
 		others = append(others, installed.Name)
 	}
-	nix := Finding{Subject: "nix", Advice: "Only repositories with a flake.nix or shell.nix need it."}
-	if path, err := shell.LookPath(system, "nix", ""); err == nil {
-		nix = Finding{Subject: "nix", Found: path}
-	}
+	nix := unlessFound("nix", shell.FindNix(system), "Only repositories with a flake.nix or shell.nix need it.")
 	if !settings.Shell.Nix {
 		nix.Advice = "Devshells are off: [shell] nix = false."
 	}

@@ -148,3 +148,23 @@ func (n Node) Valid() bool {
 	}
 	return math.Abs(total-1) < 0.01
 }
+
+// Siblings returns the nodes of two panes that are in the same split, or nils.
+func (n *Node) Siblings(a, b PaneID) (first, second *Node) {
+	for i := range n.Children {
+		switch child := &n.Children[i]; child.Pane {
+		case a:
+			first = child
+		case b:
+			second = child
+		default:
+			if first, second := child.Siblings(a, b); first != nil {
+				return first, second
+			}
+		}
+	}
+	if first == nil || second == nil {
+		return nil, nil
+	}
+	return first, second
+}

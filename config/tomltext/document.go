@@ -3,7 +3,6 @@
 package tomltext
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,7 +11,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
+
+	"berth/config/bom"
 )
 
 // Far beyond any real file, and low enough that checking one stays instant.
@@ -73,7 +73,7 @@ func Fold(name string) string { return separators.Replace(strings.ToLower(name))
 
 // Parse reads a file's bytes. Mistakes in the text are of type *Error.
 func Parse(data []byte) (*Document, error) {
-	saved := markedEncoding(data)
+	saved := bom.Encoding(data)
 	decoded, err := saved.NewDecoder().Bytes(data)
 	if err != nil {
 		return nil, err
@@ -88,19 +88,6 @@ func Parse(data []byte) (*Document, error) {
 		return nil, s.explain(err)
 	}
 	return &Document{Entries: s.entries, text: s.text, encoding: saved}, nil
-}
-
-// markedEncoding is the encoding that a byte-order mark names. Saving needs it too.
-func markedEncoding(data []byte) encoding.Encoding {
-	switch {
-	case bytes.HasPrefix(data, []byte("\xef\xbb\xbf")):
-		return unicode.UTF8BOM
-	case bytes.HasPrefix(data, []byte("\xff\xfe")):
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case bytes.HasPrefix(data, []byte("\xfe\xff")):
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	}
-	return encoding.Nop
 }
 
 type scanner struct {

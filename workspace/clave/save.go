@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/natefinch/atomic"
 	"github.com/tailscale/hujson"
@@ -149,12 +148,6 @@ func replace(path string, data []byte) error {
 		return fs.ErrPermission
 	}
 	return atomic.WriteFile(target, bytes.NewReader(data))
-}
-
-// FileName suggests the name of a new file for a group: "My App" gives my-app.clave.
-func FileName(groupName string) string {
-	words := strings.FieldsFunc(strings.ToLower(groupName), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) })
-	return fmt.Sprintf("%.60s", cmp.Or(strings.Join(words, "-"), "group")) + Extension
 }
 
 // MakeMyCopy copies a file in .clave/workspaces to the personal one that Discover

@@ -81,8 +81,7 @@ func TestSaveChangesOnlyWhatDiffers(t *testing.T) {
 
 func TestANewFileIsPlainJSONAndASecondGroupNestsTheFirst(t *testing.T) {
 	root := project(t)
-	path := filepath.Join(SharedDir(root), FileName("My App!"))
-	same(t, "the name", filepath.Base(path), "my-app.clave")
+	path := filepath.Join(SharedDir(root), "my-app.clave")
 	first, err := Save(path, root, NewGroup, Group{Name: "My App", Terminals: []Terminal{{Command: "make", Cwd: filepath.Join(root, "api")}}})
 	check(t, err)
 	same(t, "the file", readText(t, path), `{

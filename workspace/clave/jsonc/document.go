@@ -13,7 +13,8 @@ import (
 
 	"github.com/tailscale/hujson"
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
+
+	"berth/config/bom"
 )
 
 const (
@@ -42,12 +43,6 @@ type Document struct {
 	newline, step string
 }
 
-var encodingsByMark = map[string]encoding.Encoding{
-	"\xef\xbb\xbf": unicode.UTF8BOM,
-	"\xff\xfe":     unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-	"\xfe\xff":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-}
-
 var (
 	firstIndent   = regexp.MustCompile(`\n([ \t]+)"`)
 	parserMessage = regexp.MustCompile(`(?s)^hujson: line (\d+), column \d+: (.*)`)
@@ -55,12 +50,7 @@ var (
 
 // Parse reads a file's bytes. Mistakes in the text are of type *Error.
 func Parse(data []byte) (*Document, error) {
-	d := &Document{encoding: encoding.Nop, newline: "\n", step: "  "}
-	for mark, marked := range encodingsByMark {
-		if bytes.HasPrefix(data, []byte(mark)) {
-			d.encoding = marked
-		}
-	}
+	d := &Document{encoding: bom.Encoding(data), newline: "\n", step: "  "}
 	text, err := d.encoding.NewDecoder().Bytes(data)
 	if err != nil {
 		return nil, err
