@@ -66,8 +66,11 @@ func (w *window) followLayouts() {
 // drawable keeps a small file that unpacks to a huge picture from being decoded.
 func drawable(logo *clave.Image) bool {
 	const largestSide = 2048
+	if strings.Contains(logo.MediaType, "svg") {
+		return kit.DrawableSVG(logo.Data)
+	}
 	size, _, err := image.DecodeConfig(bytes.NewReader(logo.Data))
-	return strings.Contains(logo.MediaType, "svg") || (err == nil && max(size.Width, size.Height) <= largestSide)
+	return err == nil && max(size.Width, size.Height) <= largestSide
 }
 
 // Logo implements nav.Window.

@@ -83,6 +83,9 @@ func decodeSVG(data []byte) (natural image.Point, paint func(*image.RGBA), err e
 			paint, err = nil, errors.New("it is not an SVG with a size")
 		}
 	}()
+	if !kit.DrawableSVG(data) {
+		return natural, nil, nil
+	}
 	icon, err := oksvg.ReadIconStream(bytes.NewReader(data))
 	if err != nil {
 		return natural, nil, err
