@@ -100,7 +100,9 @@ func FreeFrame(size, room Extent, taken []Frame) Frame {
 	const stagger = 5 * FrameStep
 	var f Frame
 	for step := range len(taken) + 1 {
-		f = Frame{frameGap + step*stagger, frameGap + step*stagger, size}.Within(room)
+		// Each direction starts over at its own edge, so that later panes do not pile up in the corner.
+		along := func(free int) int { return frameGap + step%max(1, (free-frameGap)/stagger+1)*stagger }
+		f = Frame{along(room.Width - size.Width), along(room.Height - size.Height), size}.Within(room)
 		if !slices.ContainsFunc(shown, func(other Frame) bool { return other.X == f.X && other.Y == f.Y }) {
 			break
 		}

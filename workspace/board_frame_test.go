@@ -56,4 +56,11 @@ func TestNewFramesFillTheRoomAndThenStagger(t *testing.T) {
 	if want := []Frame{{16, 16, size}, {432, 16, size}, {16, 312, size}, {432, 312, size}, {56, 56, size}, {96, 96, size}}; !slices.Equal(taken, want) {
 		t.Errorf("got %v, want %v", taken, want)
 	}
+	for range 30 {
+		next := FreeFrame(size, Extent{900, 664}, taken)
+		if slices.Contains(taken, next) {
+			t.Fatalf("pane %d hides another at %v", len(taken)+1, next)
+		}
+		taken = append(taken, next)
+	}
 }
