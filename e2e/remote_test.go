@@ -31,11 +31,16 @@ func TestARemoteBuildOutlastsACutLink(t *testing.T) {
 	b, r := withRemote(t, "dark")
 	b.Env = append(b.Env, "ONLY_HERE=private")
 	r.WriteFile("src/app/Makefile", "all:\n\t@echo compiling; until [ -e go ]; do sleep 0.02; done; echo built; touch done\n")
+	r.Git("src", "init")
 	w := b.OpenWindow("ssh", harness.RemoteHost, "src/app")
 	tab := r.WaitShell(w, 0x01c803)
 	w.Type(`echo "in $PWD, $ONLY_HERE."; make && ` + harness.Paint(0x0203c8) + "\n")
 	r.WaitText(tab, "in "+r.Home+"/src/app, .")
 	r.WaitText(tab, "compiling")
+	harness.Eventually(t, "the host says where its changed files are", func() bool {
+		git := r.List().Workspaces[0].Git
+		return git != nil && git.Checkout == filepath.Join(r.Home, "src")
+	})
 	before := r.Tabs()[0].Panes[0]
 	w.Keep("remote-connected", steadyShot(t, w))
 

@@ -5,6 +5,7 @@ package e2e
 import (
 	"crypto/rand"
 	"fmt"
+	"image"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -48,4 +49,10 @@ func TestARemoteViewIsForwarded(t *testing.T) {
 	w.Key("shift+alt+Next")
 	w.WaitColour(0x0203c8)
 	same(t, "the presses", presses.Load(), 1)
+
+	// The person's own browser would take localhost for this machine.
+	b.WriteFile("ssh-bin/xdg-open", "#!/bin/sh\necho \"$1\" >~/opened\n")
+	changing(t, w, func() { w.Click(image.Pt(1108, 54)) })
+	w.Keep("remote-page-outside", steadyShot(t, w))
+	same(t, "what that browser opened", b.ReadFile("opened"), "")
 }

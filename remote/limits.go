@@ -89,7 +89,7 @@ func overlarge(sent protocol.PaneFrame) bool {
 		long := func(run term.Run) bool {
 			return len(run.Text) > longestCluster && (run.Cluster || len(run.Text) > 4*size.Cols)
 		}
-		if len(row.Runs) > size.Cols || len(row.Marks) > 2*size.Cols || slices.ContainsFunc(row.Runs, long) {
+		if len(row.Runs) > size.Cols || len(row.Marks) > 4*size.Cols || slices.ContainsFunc(row.Runs, long) {
 			return true
 		}
 	}
