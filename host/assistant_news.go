@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"berth/agents"
+	"berth/agents/herdr"
 	"berth/notify/speech"
 	"berth/protocol"
 )
@@ -52,32 +52,40 @@ func (h *Host) noteNewsLocked(p *livePane, what string) {
 	}
 }
 
-// followInHerdr watches an agent that the assistant has just messaged, until its turn is over.
-func (h *Host) followInHerdr(target protocol.Target, a *herdrAgent) {
-	var message int
-	h.locked(func() {
-		a.messages++
-		message = a.messages
-	})
-	replaced := func() bool { return h.stopping || h.hosting.inHerdr[target] != a || a.messages != message }
-	for last, over := agents.Working, false; !over; {
-		time.Sleep(herdrPoll)
-		now, err := a.Now(context.Background())
-		state := now.State()
-		h.locked(func() {
-			if over = err != nil || replaced(); over || state == last {
-				return
-			}
-			last, over = state, state == agents.Idle || state == agents.Done
-			what := newsOf[protocol.StateDone]
-			if state == agents.Blocked {
-				what = newsOf[protocol.StateBlocked]
-			} else if !over {
-				return
-			}
-			h.queueNewsLocked(agentNews{target, now.Name(), what, func() bool { return replaced() || last != state }})
-		})
+// followInHerdrLocked watches an agent that the assistant has just messaged, for as long as it runs.
+func (h *Host) followInHerdrLocked(target protocol.Target, a *herdrAgent) {
+	followed := a.state != ""
+	if a.state, a.turnDue = protocol.StateWorking, time.Now().Add(turnPatience); followed {
+		return
 	}
+	go func() {
+		for gone := false; !gone; {
+			time.Sleep(herdrPoll)
+			now, err := a.Now(context.Background())
+			h.locked(func() {
+				if gone = err != nil || h.stopping || h.hosting.inHerdr[target] != a; gone {
+					a.state = ""
+				} else {
+					h.noteInHerdrLocked(target, a, now)
+				}
+			})
+		}
+	}()
+}
+
+func (h *Host) noteInHerdrLocked(target protocol.Target, a *herdrAgent, now herdr.Agent) {
+	state := protocol.PaneState(now.State())
+	if state == protocol.StateIdle {
+		state = protocol.StateDone // Herdr says idle of a finished agent that has been looked at.
+	}
+	// Herdr takes a moment to see that a turn has begun.
+	if state == "" || state == protocol.StateDone && time.Now().Before(a.turnDue) {
+		return
+	}
+	if state != a.state && newsOf[state] != "" {
+		h.queueNewsLocked(agentNews{target, now.Name(), newsOf[state], func() bool { return a.state != state }})
+	}
+	a.state, a.turnDue = state, time.Time{}
 }
 
 // tellNewsLocked has the assistant tell the news, once it is not answering and nobody is typing.

@@ -30,8 +30,9 @@ type herdrAgent struct {
 	// The host's lock guards these.
 	consented     bool
 	interruptedAt time.Time
-	// messages counts those that the assistant has delivered.
-	messages int
+	// state is empty until the assistant has messaged it, and turnDue is as for a liveAgent.
+	state   protocol.PaneState
+	turnDue time.Time
 }
 
 func isInHerdr(target protocol.Target) bool { return strings.HasPrefix(string(target), herdrPrefix) }
@@ -122,7 +123,7 @@ func (h *Host) instructInHerdr(c *caller, args protocol.InstructArgs) (result pr
 		for deadline := time.Now().Add(herdrPatience); ; time.Sleep(heldRetry) {
 			err := agents.Deliver(c.ctx, terminal, message)
 			if err == nil {
-				go h.followInHerdr(args.Target, a)
+				h.locked(func() { h.followInHerdrLocked(args.Target, a) })
 			}
 			if held, isHeld := errors.AsType[agents.NotNow](err); !isHeld {
 				return err
