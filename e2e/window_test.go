@@ -315,7 +315,7 @@ func TestAFolderOpensAsAWorkspace(t *testing.T) {
 		return func(tab protocol.TabInfo) bool { return len(tab.Panes) > 0 && tab.Panes[0].Dir == b.Home+"/"+name }
 	}
 	w.WaitTab("a shell opens in the folder", inFolder("app"))
-	w.Key("ctrl+shift+o", "ctrl+a")
+	w.Key("ctrl+shift+o")
 	w.Type("~/libr\n")
 	w.WaitTab("a second workspace opens", inFolder("library"))
 	w.WaitText(harness.Prompt)

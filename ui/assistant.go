@@ -5,6 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"berth/config/keys"
 	"berth/protocol"
 	"berth/ui/kit"
 	"berth/ui/nav"
@@ -28,9 +29,9 @@ func newAssistant(w *window) *assistant {
 	title := kit.NewLabel("Assistant", kit.Face{Bold: true})
 	title.Icon = kit.IconAgent
 	header, rule := kit.Line(2, title, title,
-		kit.NewIconButton(kit.IconPlus, posting(w, protocol.RestartAssistant, protocol.None{})),
-		kit.NewIconButton(kit.IconShield, w.showAddOns),
-		kit.NewIconButton(kit.IconClose, posting(w, protocol.HideAssistant, protocol.None{}))), kit.Rule()
+		kit.NewIconButton(kit.IconPlus, posting(w, protocol.RestartAssistant, protocol.None{})).Named("New conversation"),
+		kit.NewIconButton(kit.IconShield, w.showAddOns).Named("What the assistant may do"),
+		kit.NewIconButton(kit.IconClose, posting(w, protocol.HideAssistant, protocol.None{})).For(keys.Assistant)), kit.Rule()
 	a.Init(a, nil, func(room fyne.Size) {
 		top := kit.Px(nav.BarHeight)
 		kit.Place(header, kit.Px(12), 0, room.Width-kit.Px(17), top-1)

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"berth/config"
@@ -28,7 +29,7 @@ func (w *window) pickFolder() {
 	}
 	const separator = string(filepath.Separator)
 	kit.ShowPicker(w.Canvas(), "Path of a folder", endingIn(separator, start), func(typed string) []kit.Option {
-		return w.folderOptions(workspace.CompleteFolder(config.ExpandHome(typed)), separator)
+		return w.folderOptions(workspace.CompleteFolder(config.ExpandHome(lastPath(typed))), separator)
 	})
 }
 
@@ -38,7 +39,7 @@ func (w *window) pickRemoteFolder(remote protocol.RemoteInfo, start string) {
 	var asked string
 	var dirs []string
 	refresh = kit.ShowPicker(w.Canvas(), "Path of a folder on "+remote.Host, endingIn("/", start), func(typed string) []kit.Option {
-		if typed = remote.FullPath(remote.Home, typed); typed != asked {
+		if typed = remote.FullPath(remote.Home, lastPath(typed)); typed != asked {
 			asked, dirs = typed, []string{path.Clean(typed)}
 			link.Ask(w.link, protocol.CompleteFolder, typed, func(found []string) {
 				if asked == typed {
@@ -50,6 +51,11 @@ func (w *window) pickRemoteFolder(remote protocol.RemoteInfo, start string) {
 		return w.folderOptions(dirs, "/")
 	})
 }
+
+var beforeLastPath = regexp.MustCompile(`^.+[/\\](/|~[/\\]|[A-Za-z]:[/\\])`)
+
+// lastPath lets a whole path be typed or pasted after the one that the picker starts with.
+func lastPath(typed string) string { return beforeLastPath.ReplaceAllString(typed, "$1") }
 
 func (w *window) folderOptions(dirs []string, separator string) (options []kit.Option) {
 	for i, dir := range dirs {

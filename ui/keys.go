@@ -16,6 +16,7 @@ import (
 // key routes every key of the window: to what is open over it, to a search bar, to a shortcut,
 // and otherwise untouched to the program. What it does not take goes to Fyne's focused widget.
 func (w *window) key(key term.Key) (taken bool) {
+	w.tips.Dismiss()
 	if key.Action == term.KeyRelease && w.typedKeys[key.Code] {
 		delete(w.typedKeys, key.Code)
 		if pane := w.focused(); pane != nil && pane.Frame().KeyReleases {

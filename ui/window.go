@@ -66,6 +66,7 @@ type window struct {
 	active   bool
 	empty    *emptyState
 	notices  *kit.Notices
+	tips     *kit.Tips
 	keyboard *keyboard.Keyboard
 	// typedKeys holds the keys that a program saw go down, so it sees only those come up.
 	typedKeys      map[term.KeyCode]bool
@@ -96,6 +97,7 @@ func newWindow(application fyne.App, paths config.Paths, file *config.File, requ
 	w.actions = w.newActions()
 	w.sidebar, w.strip, w.area = nav.NewSidebar(w), nav.NewStrip(w), panes.NewArea(w, w.look())
 	w.empty, w.notices = newEmptyState(), kit.NewNotices()
+	w.tips = kit.NewTips(func(name keys.Action) string { return w.settings.Keys.Label(name) })
 	w.panel, w.assistant, w.boards = newPanel(w), newAssistant(w), newBoards(w)
 	w.root = kit.Draw(w.minSize, w.arrange, w.sidebar, w.strip, w.area, w.empty, w.notices)
 	w.frame = application.NewWindow("Berth")
@@ -160,6 +162,7 @@ func (w *window) arrange(room fyne.Size) {
 	}
 	show(w.assistant, right, 0, drawer, room.Height)
 	show(w.notices, left, top, right-left, room.Height-top)
+	show(w.tips, 0, 0, room.Width, room.Height)
 	if w.sized && (room.Width != w.shape.Width || room.Height != w.shape.Height) {
 		w.shape.Width, w.shape.Height = room.Components()
 		w.saveShape()
@@ -333,7 +336,7 @@ func (w *window) showSnapshot(snapshot *protocol.Snapshot) {
 	if w.changes != nil {
 		active = nil
 	}
-	w.sidebar.Present(snapshot, w.workspace, active)
+	w.sidebar.Present(snapshot, w.workspace, active, w.layouts.Templates)
 	w.strip.Present(w.workspace, active, w.layouts.Templates)
 	w.reportLayouts()
 	w.showCard()

@@ -6,6 +6,8 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
+
+	"berth/config/keys"
 )
 
 // control is what buttons and switches share: hover, keyboard focus, and one way to be pressed.
@@ -60,6 +62,9 @@ type Button struct {
 	Tint color.NRGBA
 	// OnOtherPressed, if set, takes a right click or an Alt-click.
 	OnOtherPressed func()
+
+	tip    string
+	action keys.Action
 }
 
 // NewButton returns a text button.
@@ -103,8 +108,33 @@ func NewIconButton(icon Icon, onPressed func()) *Button {
 	return b
 }
 
+// Named gives the button a tip.
+func (b *Button) Named(tip string) *Button {
+	b.tip = tip
+	return b
+}
+
+// For gives the button a tip of an action's title and shortcut.
+func (b *Button) For(action keys.Action) *Button {
+	b.action = action
+	return b.Named(action.Title())
+}
+
+// MouseIn implements desktop.Hoverable.
+func (b *Button) MouseIn(event *desktop.MouseEvent) {
+	b.control.MouseIn(event)
+	tips.restOn(b)
+}
+
+// MouseOut implements desktop.Hoverable.
+func (b *Button) MouseOut() {
+	b.control.MouseOut()
+	tips.Dismiss()
+}
+
 // Tapped implements fyne.Tappable.
 func (b *Button) Tapped(*fyne.PointEvent) {
+	tips.Dismiss()
 	if driver, ok := fyne.CurrentApp().Driver().(desktop.Driver); ok && b.OnOtherPressed != nil && driver.CurrentKeyModifiers()&fyne.KeyModifierAlt != 0 {
 		b.OnOtherPressed()
 	} else {

@@ -26,8 +26,8 @@ func NewPanelStrip(window Window) *PanelStrip {
 			protocol.Split.Post(window.Client(), protocol.SplitArgs{Axis: axis, Focus: true})
 		})
 	}
-	adding := kit.NewIconButton(kit.IconPlus, func() { protocol.ShowInPanel.Post(window.Client(), "") })
-	buttons := kit.Line(2, nil, splitting(kit.IconSplitRight, workspace.SideBySide), splitting(kit.IconSplitDown, workspace.Stacked),
+	adding := kit.NewIconButton(kit.IconPlus, func() { protocol.ShowInPanel.Post(window.Client(), "") }).For(keys.NewTab)
+	buttons := kit.Line(2, nil, splitting(kit.IconSplitRight, workspace.SideBySide).For(keys.SplitRight), splitting(kit.IconSplitDown, workspace.Stacked).For(keys.SplitDown),
 		actionButton(window, kit.IconDown, keys.TerminalPanel))
 	s.Init(s, nil, func(room fyne.Size) {
 		gap, button := kit.Px(5), adding.MinSize()

@@ -77,7 +77,7 @@ func NewSidebar(window SidebarWindow) *Sidebar {
 }
 
 // Present lists what is open, with a window's workspace and tab picked out.
-func (s *Sidebar) Present(snapshot *protocol.Snapshot, shown *protocol.WorkspaceInfo, active *protocol.TabInfo) {
+func (s *Sidebar) Present(snapshot *protocol.Snapshot, shown *protocol.WorkspaceInfo, active *protocol.TabInfo, templates []protocol.Template) {
 	var open, waiting []row
 	for _, machine := range slices.Concat([]protocol.RemoteInfo{{}}, snapshot.Remotes) {
 		if len(snapshot.Remotes) > 0 {
@@ -86,6 +86,9 @@ func (s *Sidebar) Present(snapshot *protocol.Snapshot, shown *protocol.Workspace
 		for i := range snapshot.Workspaces {
 			if in := &snapshot.Workspaces[i]; protocol.HostOf(in.ID) == machine.Host {
 				open = append(open, s.workspaceRows(in, in == shown, active)...)
+				if in == shown && len(in.Groups) == 0 && len(templates) > 0 {
+					open = append(open, s.templatesRow(templates))
+				}
 			}
 		}
 	}
@@ -148,6 +151,15 @@ func (s *Sidebar) workspaceRows(in *protocol.WorkspaceInfo, shown bool, active *
 		all = append(all, s.groupRows(in, group, active)...)
 	}
 	return all
+}
+
+// templatesRow says that a workspace has layouts, until it has a group.
+func (s *Sidebar) templatesRow(templates []protocol.Template) row {
+	item := kit.Item{Icon: kit.IconLayout, IconTone: kit.Muted, Title: templates[0].Group.Name, Trailing: "launch", Indent: indent, Quiet: true}
+	if len(templates) > 1 {
+		item.Title = fmt.Sprintf("%d templates", len(templates))
+	}
+	return row{Item: item, press: func() { s.window.Do(keys.LaunchTemplate) }}
 }
 
 // OnItsHost adds the name of a remote id's host to text.

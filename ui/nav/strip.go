@@ -24,7 +24,7 @@ type Strip struct {
 }
 
 func actionButton(window Window, icon kit.Icon, action keys.Action) *kit.Button {
-	return kit.NewIconButton(icon, func() { window.Do(action) })
+	return kit.NewIconButton(icon, func() { window.Do(action) }).For(action)
 }
 
 // NewStrip returns an empty strip.
@@ -32,7 +32,7 @@ func NewStrip(window Window) *Strip {
 	s := &Strip{window: window, tabs: newRows(kit.NewTabList(), window), toolbar: newToolbar(window, nil, nil, nil), unzoom: actionButton(window, kit.IconZoomed, keys.ZoomPane)}
 	s.unzoom.Emphasis = kit.Engaged
 	s.view, s.sidePanel = actionButton(window, kit.IconGlobe, keys.ToggleView), actionButton(window, kit.IconDocument, keys.ToggleSidePanel)
-	shells := kit.NewIconButton(kit.IconDown, nil)
+	shells := kit.NewIconButton(kit.IconDown, nil).Named("New agent, chat, page or other shell")
 	shells.OnPressed = func() { window.ShowNewTabMenu(kit.Below(shells)) }
 	sidebar, rule := actionButton(window, kit.IconSidebar, keys.ToggleSidebar), kit.Rule()
 	adding := kit.Line(0, nil, actionButton(window, kit.IconPlus, keys.NewTab), shells)

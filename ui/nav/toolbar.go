@@ -26,7 +26,7 @@ func newToolbar(window Window, in *protocol.WorkspaceInfo, templates []protocol.
 		for i, terminal := range template.Group.Terminals {
 			state := serverState(in, template.ID, i)
 			drawn += fmt.Sprint(template.ID, terminal, state)
-			button := kit.NewIconButton(kit.ClaveIcon(string(terminal.Icon)), func() { window.PressToolbar(template, i, false) })
+			button := kit.NewIconButton(kit.ClaveIcon(string(terminal.Icon)), func() { window.PressToolbar(template, i, false) }).Named(terminal.Command)
 			button.Tint, button.OnOtherPressed = Tint(string(terminal.Color)), func() { window.PressToolbar(template, i, true) }
 			if terminal.ServerURL == "" {
 				objects = append(objects, button)

@@ -58,11 +58,11 @@ func (p *Pane) newSearchBar() *searchBar {
 		}
 		return button
 	}
-	s.matchCase, s.regex = toggle("Aa", &s.query.MatchCase), toggle(".*", &s.query.Regex)
+	s.matchCase, s.regex = toggle("Aa", &s.query.MatchCase).Named("Match case (Alt+C)"), toggle(".*", &s.query.Regex).Named("Regular expression (Alt+R)")
 	input := s.field.Frameless()
 	s.row = kit.Line(2, input, kit.Inset(4, 0, kit.NewIcon(kit.IconSearch, kit.Muted)), input, kit.Inset(4, 0, s.status), s.matchCase, s.regex,
-		kit.NewIconButton(kit.IconUp, func() { post(p, protocol.SearchStep, protocol.Older) }),
-		kit.NewIconButton(kit.IconDown, func() { post(p, protocol.SearchStep, protocol.Newer) }),
+		kit.NewIconButton(kit.IconUp, func() { post(p, protocol.SearchStep, protocol.Older) }).Named("Older match"),
+		kit.NewIconButton(kit.IconDown, func() { post(p, protocol.SearchStep, protocol.Newer) }).Named("Newer match"),
 		kit.NewIconButton(kit.IconClose, p.closeSearch))
 	s.earlier = kit.NewList()
 	s.earlier.OnPressed = func(index int) { p.window.ShowTranscriptLine(s.matches[index-1].Text) }
