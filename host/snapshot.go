@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -146,7 +147,11 @@ func (h *Host) tabNameLocked(t *workspace.Tab) string {
 	}
 	if a := focused.agent; a != nil {
 		// Agents lead with a spinner, which the tab's own mark stands for.
-		return cmp.Or(strings.TrimLeftFunc(title, func(r rune) bool { return unicode.IsSymbol(r) || unicode.IsSpace(r) }), a.Title)
+		title = strings.TrimLeftFunc(title, func(r rune) bool { return unicode.IsSymbol(r) || unicode.IsSpace(r) })
+		if title == "" || title == filepath.Base(focused.Info().WorkDir) { // As Codex's is, before it has a topic.
+			return a.Title
+		}
+		return title
 	}
 	return cmp.Or(title, focused.program)
 }

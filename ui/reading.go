@@ -13,29 +13,45 @@ import (
 	"berth/workspace/clave"
 )
 
-const (
-	readingWidth   = 700
-	readingColumns = 78
-)
+const readingWidth = 700
 
 // reading is text that the person must be able to see whole, however long, before they decide.
-type reading []textview.Line
+type reading []passage
 
-func (r reading) Len() int                     { return len(r) }
-func (r reading) Line(index int) textview.Line { return r[index] }
-
-func (r *reading) heading(text string) {
-	*r = append(*r, textview.Line{Heading: true, Spans: []textview.Span{{Text: clave.Visible(text)}}})
+// passage is a heading, or text beside a label that is labelWidth wide.
+type passage struct {
+	heading     bool
+	label, text string
+	labelWidth  int
+	tone        kit.Tone
 }
 
-// add wraps text beside a label that is labelWidth wide.
+func (r *reading) heading(text string) { *r = append(*r, passage{heading: true, text: text}) }
+
 func (r *reading) add(label string, labelWidth int, text string, tone kit.Tone) {
 	for line := range strings.SplitSeq(text, "\n") {
-		for _, piece := range wrapColumns(clave.Visible(line), readingColumns-labelWidth) {
-			*r = append(*r, textview.Line{Spans: []textview.Span{{Text: fmt.Sprintf(" %-*s", labelWidth, label), Tone: kit.Muted}, {Text: piece, Tone: tone}}})
-			label = ""
+		*r, label = append(*r, passage{label: label, labelWidth: labelWidth, text: line, tone: tone}), ""
+	}
+}
+
+// wrapped is a reading at one width.
+type wrapped []textview.Line
+
+func (w wrapped) Len() int                     { return len(w) }
+func (w wrapped) Line(index int) textview.Line { return w[index] }
+
+func (r reading) wrap(columns int) (lines wrapped) {
+	const fewestColumns = 8
+	for _, p := range r {
+		for _, piece := range wrapColumns(clave.Visible(p.text), max(columns-p.labelWidth-1, fewestColumns)) {
+			spans := []textview.Span{{Text: fmt.Sprintf(" %-*s", p.labelWidth, p.label), Tone: kit.Muted}, {Text: piece, Tone: p.tone}}
+			if p.label = ""; p.heading {
+				spans = spans[1:]
+			}
+			lines = append(lines, textview.Line{Heading: p.heading, Spans: spans})
 		}
 	}
+	return lines
 }
 
 // wrapColumns breaks after a space where it can, and drops nothing.
@@ -62,26 +78,31 @@ func (w *window) showReading(title, introduction string, text reading, choices .
 
 // showReadingOver is showReading with controls under the text.
 func (w *window) showReadingOver(controls []fyne.CanvasObject, title, introduction string, text reading, choices ...kit.Choice) *kit.Modal {
-	view, frame := textview.New(text), kit.NewBox()
+	var lines wrapped
+	var columns int
+	view, frame := textview.New(lines), kit.NewBox()
 	more := kit.NewLabel("", kit.Face{Tone: kit.Warning, Small: true})
-	height := func() float32 {
-		return max(min(float32(len(text))*textview.RowHeight()+textview.RowHeight(), w.Canvas().Size().Height-kit.Px(float32(230+36*len(controls)))), 2*textview.RowHeight())
+	rowsInSight := func() int {
+		room := w.Canvas().Size().Height - kit.Px(float32(230+36*len(controls)))
+		return max(min(len(lines)+1, int(room/textview.RowHeight())), 2)
 	}
-	box := kit.Draw(func() fyne.Size { return fyne.NewSize(0, height()+2) }, func(room fyne.Size) {
-		frame.Paint(kit.Background, kit.Hairline, 0).At(0, 0, room.Width, room.Height)
-		kit.Place(view, 1, 1, room.Width-2, room.Height-2)
-	}, frame.Rectangle, view)
-	body := kit.Column(8, kit.NewParagraph(introduction, kit.Face{Tone: kit.Muted}), box)
 	view.OnScrolled = func() {
-		if more.Text = ""; len(text)-view.Top() > int(height()/textview.RowHeight()) {
-			more.Text = fmt.Sprintf("%d more lines below", len(text)-view.Top()-int(height()/textview.RowHeight()))
+		if more.Text = ""; len(lines)-view.Top() > rowsInSight() {
+			more.Text = fmt.Sprintf("%d more lines below", len(lines)-view.Top()-rowsInSight())
 		}
+		more.Hidden = len(lines) <= rowsInSight()
 		more.Refresh()
 	}
-	if view.OnScrolled(); more.Text != "" {
-		body.Objects = append(body.Objects, more)
-	}
-	body.Objects = append(body.Objects, controls...)
+	box := kit.Draw(func() fyne.Size { return fyne.NewSize(0, float32(rowsInSight())*textview.RowHeight()+2) }, func(room fyne.Size) {
+		if fit := textview.Columns(room.Width - 2); fit != columns && fit > 0 {
+			columns, lines = fit, text.wrap(fit)
+			view.Replace(lines, min(view.Top(), len(lines)), textview.Selection{})
+		}
+		frame.Paint(kit.Background, kit.Hairline, 0).At(0, 0, room.Width, room.Height)
+		kit.Place(view, 1, 1, room.Width-2, room.Height-2)
+		view.OnScrolled()
+	}, frame.Rectangle, view)
+	body := kit.Column(8, append([]fyne.CanvasObject{kit.NewParagraph(introduction, kit.Face{Tone: kit.Muted}), box, more}, controls...)...)
 	dialog := kit.ShowWideDialog(w.Canvas(), readingWidth, title, body, choices...)
 	dialogKey := dialog.OnKey
 	dialog.OnKey = func(key term.Key) bool { return dialogKey(key) || view.Key(key) }

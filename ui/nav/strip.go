@@ -32,6 +32,7 @@ func NewStrip(window Window) *Strip {
 	s := &Strip{window: window, tabs: newRows(kit.NewTabList(), window), toolbar: newToolbar(window, nil, nil, nil), unzoom: actionButton(window, kit.IconZoomed, keys.ZoomPane)}
 	s.unzoom.Emphasis = kit.Engaged
 	s.view, s.sidePanel = actionButton(window, kit.IconGlobe, keys.ToggleView), actionButton(window, kit.IconDocument, keys.ToggleSidePanel)
+	s.view.Text, s.view.Emphasis = "Page", kit.Engaged // It appears at an agent's word, and must be noticed.
 	shells := kit.NewIconButton(kit.IconDown, nil).Named("New agent, chat, page or other shell")
 	shells.OnPressed = func() { window.ShowNewTabMenu(kit.Below(shells)) }
 	sidebar, rule := actionButton(window, kit.IconSidebar, keys.ToggleSidebar), kit.Rule()

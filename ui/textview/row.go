@@ -31,6 +31,11 @@ func currentGrid() grid {
 
 func (g grid) x(column int) float32 { return kit.Px(margin) + round(float32(column)*g.columnWidth) }
 
+func (g grid) columns(width float32) int { return int((width - 2*kit.Px(margin)) / g.columnWidth) }
+
+// Columns returns how many characters fit across a View of some width.
+func Columns(width float32) int { return currentGrid().columns(width) }
+
 func round(length float32) float32 { return float32(math.Round(float64(length))) }
 
 // sheet collects the objects of a frame, and reuses its rectangles in the next.
@@ -95,7 +100,7 @@ func (p *painter) row(line Line, selected bool, scrolled int, y, width float32) 
 		p.box(kit.Selected.Color(), 0, y, width, p.rowHeight, 0)
 		p.box(kit.Accent.Color(), 0, y, kit.Px(3), p.rowHeight, 0)
 	}
-	columns := int((width - 2*kit.Px(margin)) / p.columnWidth)
+	columns := p.columns(width)
 	if line.Heading {
 		p.box(kit.Hairline.Color(), 0, y, width, 1, 0)
 		p.box(kit.Hairline.Color(), 0, y+p.rowHeight-1, width, 1, 0)
