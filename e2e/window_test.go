@@ -315,6 +315,13 @@ func TestAFolderOpensAsAWorkspace(t *testing.T) {
 		return func(tab protocol.TabInfo) bool { return len(tab.Panes) > 0 && tab.Panes[0].Dir == b.Home+"/"+name }
 	}
 	w.WaitTab("a shell opens in the folder", inFolder("app"))
+	plain := steadyShot(t, w)
+	changing(t, w, func() { w.Mouse(image.Pt(240, 18)) })
+	underButton := image.Rect(0, 36, 400, 56)
+	harness.Eventually(t, "the button's tip shows", func() bool { return !samePixels(plain, w.Shot(), underButton) })
+	w.Keep("tip", w.Shot())
+	w.Mouse(image.Pt(240, -40))
+	harness.Eventually(t, "it goes as the pointer leaves the window", func() bool { return samePixels(plain, w.Shot(), underButton) })
 	w.Key("ctrl+shift+o")
 	w.Type("~/libr\n")
 	w.WaitTab("a second workspace opens", inFolder("library"))

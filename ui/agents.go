@@ -172,7 +172,7 @@ func (w *window) showAgentLog() {
 		var text reading
 		for _, entry := range slices.Backward(entries) {
 			text.add(entry.Time.Local().Format("15:04:05"), timeWidth, entry.Agent+": "+entry.Action, kit.Text)
-			if entry.Outcome != "done" {
+			if entry.Outcome != "done" && entry.Outcome != string(protocol.SecretCompleted) {
 				text.add("", timeWidth, "→ "+entry.Outcome, kit.Warning)
 			}
 		}

@@ -48,7 +48,7 @@ func (a *assistant) width(room fyne.Size) float32 {
 	if !a.shown() {
 		return 0
 	}
-	return float32(int(room.Width * cmp.Or(a.window.shape.AssistantWidth, 0.33)))
+	return float32(int(max(room.Width*cmp.Or(a.window.shape.AssistantWidth, 0.33), min(kit.Px(300), room.Width*0.6))))
 }
 
 func (a *assistant) present(tab *protocol.TabInfo) { a.area.Present(tab) }

@@ -36,7 +36,7 @@ func (e *emptyState) show(title, body string, choices ...kit.Choice) {
 	}
 	e.replace(title+body, choices, kit.Column(14,
 		kit.Column(4, kit.NewParagraph(title, kit.Face{Bold: true}), kit.NewParagraph(body, kit.Face{Tone: kit.Muted})),
-		kit.Line(8, nil, buttons...)))
+		kit.Flow(8, buttons...)))
 }
 
 func (e *emptyState) clear() {

@@ -88,7 +88,7 @@ func (w *window) showReadingOver(controls []fyne.CanvasObject, title, introducti
 	}
 	view.OnScrolled = func() {
 		if more.Text = ""; len(lines)-view.Top() > rowsInSight() {
-			more.Text = fmt.Sprintf("%d more lines below", len(lines)-view.Top()-rowsInSight())
+			more.Text = fmt.Sprintf("Scroll for the rest: %d of %d lines are in view", rowsInSight(), len(lines))
 		}
 		more.Hidden = len(lines) <= rowsInSight()
 		more.Refresh()

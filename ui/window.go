@@ -136,7 +136,12 @@ func (w *window) chrome(width float32) fyne.Size {
 }
 
 func (w *window) arrange(room fyne.Size) {
-	left, top := w.chrome(room.Width).Components()
+	drawer, under := w.assistant.width(room), w.panel.height(room)
+	right := room.Width - drawer
+	left, top := w.chrome(right).Components()
+	if drawer > 0 && right-left < kit.Px(smallest.Width) {
+		left = 0
+	}
 	w.root.Objects = nil
 	show := func(object fyne.CanvasObject, x, y, width, height float32) {
 		if width > 0 && height > 0 {
@@ -144,8 +149,6 @@ func (w *window) arrange(room fyne.Size) {
 			w.root.Objects = append(w.root.Objects, object)
 		}
 	}
-	drawer, under := w.assistant.width(room), w.panel.height(room)
-	right := room.Width - drawer
 	switch {
 	case w.boards.up():
 		show(w.boards, 0, 0, right, room.Height)
@@ -192,6 +195,7 @@ func (w *window) open(first connection) {
 	w.sized = true
 	w.keyboard = keyboard.Attach(w.frame, w.key)
 	w.keyboard.SetOptions(keyboard.Options{OptionAsAlt: w.settings.Terminal.OptionAsAlt})
+	native.ReportLeaving(w.frame)
 	native.NapWhenIdle()
 	w.app.Lifecycle().SetOnEnteredForeground(func() { w.setActive(true) })
 	w.app.Lifecycle().SetOnExitedForeground(func() { w.setActive(false) })

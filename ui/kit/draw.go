@@ -80,7 +80,8 @@ func place(object fyne.CanvasObject, x, y, width, height float32) {
 
 func centred(length, within float32) float32 { return float32(int((within - length) / 2)) }
 
-func newClip(content fyne.CanvasObject) *container.Clip {
+// Clip keeps content from drawing outside its own room.
+func Clip(content fyne.CanvasObject) *container.Clip {
 	clip := container.NewClip(content)
 	clip.ExtendBaseWidget(clip) // Or its content is neither laid out nor focusable until it is painted.
 	return clip

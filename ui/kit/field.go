@@ -50,7 +50,7 @@ func (f *Field) Framed(width float32) *Drawing {
 func (f *Field) Frameless() *Drawing {
 	const outline = 3
 	inner := &fyne.Container{Objects: []fyne.CanvasObject{f}}
-	clip := newClip(inner)
+	clip := Clip(inner)
 	return Draw(f.MinSize, func(room fyne.Size) {
 		place(clip, 0, outline+1, room.Width, room.Height-2*outline-2)
 		place(f, -Px(cornerRadius-1), -outline-1, room.Width+2*Px(cornerRadius-1), room.Height)

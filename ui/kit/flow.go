@@ -1,25 +1,35 @@
 package kit
 
-import "fyne.io/fyne/v2"
+import (
+	"cmp"
+	"slices"
 
-// Flow is a row of objects that goes on below where its width runs out.
-func Flow(gap float32, objects ...fyne.CanvasObject) *Drawing {
+	"fyne.io/fyne/v2"
+)
+
+// Flow is a row of objects at their own widths that goes on in further rows where it does not fit.
+func Flow(gap float32, objects ...fyne.CanvasObject) *Drawing { return leaningFlow(gap, 0, objects...) }
+
+// leaningFlow pushes each row to the right by lean, from 0 to 1, of the room that it leaves.
+func leaningFlow(gap, lean float32, objects ...fyne.CanvasObject) *Drawing {
 	flow := &Drawing{}
-	fill := func(width float32) float32 {
-		var x, y, height float32
-		for _, object := range flow.Objects {
-			height = max(height, object.MinSize().Height)
-		}
-		for _, object := range flow.Objects {
-			size := object.MinSize()
-			if x > 0 && x+size.Width > width {
-				x, y = 0, y+height+Px(gap)
+	lay := func(width float32) (height float32) {
+		rest := slices.DeleteFunc(slices.Clone(flow.Objects), func(object fyne.CanvasObject) bool { return !object.Visible() })
+		for len(rest) > 0 {
+			count, used := 1, rest[0].MinSize()
+			for ; count < len(rest) && (width <= 0 || used.Width+Px(gap)+rest[count].MinSize().Width <= width); count++ {
+				used = fyne.NewSize(used.Width+Px(gap)+rest[count].MinSize().Width, max(used.Height, rest[count].MinSize().Height))
 			}
-			place(object, x, y+centred(size.Height, height), min(size.Width, width), size.Height)
-			x += size.Width + Px(gap)
+			x := float32(int(max(0, width-used.Width) * lean))
+			for _, object := range rest[:count] {
+				size := object.MinSize()
+				place(object, x, height+centred(size.Height, used.Height), min(size.Width, cmp.Or(width, size.Width)), size.Height)
+				x += size.Width + Px(gap)
+			}
+			rest, height = rest[count:], height+used.Height+Px(gap)
 		}
-		return y + height
+		return max(0, height-Px(gap))
 	}
-	flow.Init(flow, func() fyne.Size { return fyne.NewSize(0, fill(flow.Size().Width)) }, func(room fyne.Size) { fill(room.Width) }, objects...)
+	flow.Init(flow, func() fyne.Size { return fyne.NewSize(0, lay(flow.Size().Width)) }, func(room fyne.Size) { lay(room.Width) }, objects...)
 	return flow
 }

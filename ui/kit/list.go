@@ -32,7 +32,8 @@ type List struct {
 	clipped     *fyne.Container
 	marker, bar Box
 	offset      float32
-	revealing   int
+	// revealing is kept in view until the person scrolls.
+	revealing int
 
 	pointer     fyne.Position
 	hovering    bool
@@ -45,7 +46,7 @@ type List struct {
 // NewList returns a column.
 func NewList() *List {
 	l := &List{clipped: &fyne.Container{}, marker: NewBox(), bar: NewBox(), revealing: nowhere, pressed: nowhere}
-	clip := newClip(l.clipped)
+	clip := Clip(l.clipped)
 	l.Init(l, nil, func(room fyne.Size) {
 		place(clip, 0, 0, room.Width, room.Height)
 		l.arrange(room)
@@ -71,6 +72,9 @@ func (l *List) Reveal(index int) {
 	l.revealing = index
 	l.Refresh()
 }
+
+// Revealing reports whether the person has not scrolled since the last Reveal.
+func (l *List) Revealing() bool { return l.revealing != nowhere }
 
 // Length returns the room that all the items take when room is on offer.
 func (l *List) Length(room float32) float32 { return l.extentIn(room) * float32(len(l.items)) }
@@ -105,7 +109,7 @@ func (l *List) arrange(size fyne.Size) {
 	}
 	if l.revealing != nowhere {
 		start := float32(l.revealing) * extent
-		l.offset, l.revealing = min(max(l.offset, start+extent-room), start), nowhere
+		l.offset = min(max(l.offset, start+extent-room), start)
 	}
 	length := l.Length(room)
 	l.offset = max(0, min(l.offset, length-room))
@@ -198,7 +202,7 @@ func (l *List) Dragged(event *fyne.DragEvent) {
 	if l.OnDropped == nil || l.pressed == nowhere || (!l.dragging && max(moved, -moved) < Px(dragSlack)) {
 		return
 	}
-	l.dragging, l.pointer = true, event.Position
+	l.dragging, l.pointer, l.revealing = true, event.Position, nowhere
 	at := l.along(event.Position)
 	l.offset += float32(int(min(at, 0)+max(at-l.along(l.Size()), 0)) / 2)
 	l.Refresh()
@@ -215,6 +219,7 @@ func (l *List) DragEnd() {
 
 // Scrolled implements fyne.Scrollable.
 func (l *List) Scrolled(event *fyne.ScrollEvent) {
+	l.revealing = nowhere
 	l.offset -= float32(int(2 * (event.Scrolled.DY + pick(l.horizontal, event.Scrolled.DX, 0))))
 	l.Refresh()
 }

@@ -105,8 +105,7 @@ type Choice struct {
 // buttons lines choices up at the right; each calls first and then its own function.
 func buttons(first func(), choices ...Choice) (row *Drawing, last *Button) {
 	shown := time.Now()
-	spacer := Spacer()
-	objects := []fyne.CanvasObject{spacer}
+	var objects []fyne.CanvasObject
 	for _, choice := range choices {
 		last = NewButton(choice.Text, choice.Emphasis, func() {
 			if time.Since(shown) < choice.Pause || (choice.Ready != nil && !choice.Ready()) {
@@ -119,7 +118,7 @@ func buttons(first func(), choices ...Choice) (row *Drawing, last *Button) {
 		})
 		objects = append(objects, last)
 	}
-	return Line(8, spacer, objects...), last
+	return leaningFlow(8, 1, objects...), last
 }
 
 // ShowDialog opens a titled card with Cancel and the given choices. Enter makes the last choice.

@@ -19,6 +19,24 @@ func Window(w fyne.Window) (window *glfw.Window) {
 	return window
 }
 
+// ReportLeaving tells Fyne where the pointer went when it leaves w, or what it was over stays hovered.
+func ReportLeaving(w fyne.Window) {
+	if window := Window(w); window != nil {
+		window.SetCursorEnterCallback(func(_ *glfw.Window, entered bool) {
+			if !entered {
+				reportPointer(window)
+			}
+		})
+	}
+}
+
+func reportPointer(window *glfw.Window) {
+	moved := window.SetCursorPosCallback(nil)
+	window.SetCursorPosCallback(moved)
+	x, y := window.GetCursorPos()
+	moved(window, x, y)
+}
+
 // RefreshPointer makes Fyne choose the pointer's shape again, which it otherwise does only on a move.
 func RefreshPointer(c fyne.Canvas) {
 	for _, w := range fyne.CurrentApp().Driver().AllWindows() {
@@ -26,10 +44,7 @@ func RefreshPointer(c fyne.Canvas) {
 			continue
 		}
 		if window := Window(w); window != nil {
-			moved := window.SetCursorPosCallback(nil)
-			window.SetCursorPosCallback(moved)
-			x, y := window.GetCursorPos()
-			moved(window, x, y)
+			reportPointer(window)
 		}
 	}
 }

@@ -73,7 +73,7 @@ func (r *rows) present(all []row) {
 	r.all = all
 	items, reveal := make([]kit.Item, len(all)), -1
 	for i, one := range all {
-		if items[i] = one.Item; one.Selected && one.tab != nil && protocol.Target(one.tab.ID) != r.revealed {
+		if items[i] = one.Item; one.Selected && one.tab != nil && (protocol.Target(one.tab.ID) != r.revealed || r.list.Revealing()) {
 			r.revealed, reveal = protocol.Target(one.tab.ID), i
 		}
 	}

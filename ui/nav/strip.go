@@ -32,20 +32,26 @@ func NewStrip(window Window) *Strip {
 	s := &Strip{window: window, tabs: newRows(kit.NewTabList(), window), toolbar: newToolbar(window, nil, nil, nil), unzoom: actionButton(window, kit.IconZoomed, keys.ZoomPane)}
 	s.unzoom.Emphasis = kit.Engaged
 	s.view, s.sidePanel = actionButton(window, kit.IconGlobe, keys.ToggleView), actionButton(window, kit.IconDocument, keys.ToggleSidePanel)
-	s.view.Text, s.view.Emphasis = "Page", kit.Engaged // It appears at an agent's word, and must be noticed.
+	s.view.Emphasis = kit.Engaged
 	shells := kit.NewIconButton(kit.IconDown, nil).Named("New agent, chat, page or other shell")
 	shells.OnPressed = func() { window.ShowNewTabMenu(kit.Below(shells)) }
 	sidebar, rule := actionButton(window, kit.IconSidebar, keys.ToggleSidebar), kit.Rule()
 	adding := kit.Line(0, nil, actionButton(window, kit.IconPlus, keys.NewTab), shells)
-	splitting := kit.Line(2, nil, s.view, s.sidePanel, s.unzoom, actionButton(window, kit.IconSplitRight, keys.SplitRight), actionButton(window, kit.IconSplitDown, keys.SplitDown),
-		actionButton(window, kit.IconAgent, keys.Assistant))
+	beside, below := actionButton(window, kit.IconSplitRight, keys.SplitRight), actionButton(window, kit.IconSplitDown, keys.SplitDown)
+	splitting := kit.Line(2, nil, s.view, s.sidePanel, s.unzoom, beside, below, actionButton(window, kit.IconAgent, keys.Assistant))
 
 	s.Init(s, nil, func(room fyne.Size) {
+		// A narrow strip keeps its room for the tabs. The page's button appears at an agent's word, and must be noticed.
+		narrow := room.Width < kit.Px(480)
+		if beside.Hidden, below.Hidden, s.view.Text = narrow, narrow, "Page"; narrow {
+			s.view.Text = ""
+		}
 		gap, button := kit.Px(5), sidebar.MinSize()
 		top := float32(int(room.Height-1-button.Height) / 2)
 		kit.Place(sidebar, gap, top, button.Width, button.Height)
 		right := room.Width - splitting.MinSize().Width - gap
 		kit.Place(splitting, right, top, splitting.MinSize().Width, button.Height)
+		splitting.Refresh()
 		tools := min(s.toolbar.MinSize().Width, room.Width/3)
 		right -= tools
 		kit.Place(s.toolbar.Drawing, right, top, tools, button.Height)

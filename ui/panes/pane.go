@@ -33,6 +33,7 @@ func newPane(window Window, info protocol.PaneInfo, look termview.Look) *Pane {
 	p := &Pane{window: window, id: id, info: info}
 	if p.Init(p, nil, p.arrange); info.Kind != workspace.KindTerminal {
 		p.content = window.NewContent(info)
+		p.Objects = []fyne.CanvasObject{kit.Clip(p.content)}
 		return p
 	}
 	p.view = termview.New((*hostSide)(p), look)
@@ -76,8 +77,7 @@ func (p *Pane) setActive(active bool) {
 
 func (p *Pane) arrange(room fyne.Size) {
 	if p.content != nil {
-		kit.Place(p.content, 0, 0, room.Width, room.Height)
-		p.Objects = []fyne.CanvasObject{p.content}
+		kit.Place(p.Objects[0], 0, 0, room.Width, room.Height)
 		return
 	}
 	kit.Place(p.view, 0, 0, room.Width, room.Height)

@@ -61,12 +61,12 @@ func (w *Window) mailPage() page {
 	})
 	spacer, unchanging := kit.Spacer(), func(config.Settings) {}
 	mail := form(documentview.IconMail, "Mail",
-		field{"Server", "Without one, an email opens in your mail program.", line(config.MailHostSetting, "smtp.example.com")},
+		field{"Server", "Without one, an email opens in your mail program", line(config.MailHostSetting, "smtp.example.com")},
 		field{"Port", "", port},
-		field{"Security", "Nothing is sent without TLS.", security},
-		field{"From", "For a draft that names no sender.", line(config.MailFromSetting, "Ada <ada@example.com>")},
+		field{"Security", "Nothing is sent without TLS", security},
+		field{"From", "For a draft that names no sender", line(config.MailFromSetting, "Ada <ada@example.com>")},
 		field{"User name", "", line(config.MailUserSetting, "")},
-		field{"Password", "Many providers want an app password here.", control{fixedWidth(controlWidth, password), unchanging}},
+		field{"Password", "Many providers want an app password here", control{fixedWidth(controlWidth, password), unchanging}},
 		field{control: control{kit.Column(10, kit.Line(8, spacer, spacer, forget, kit.NewButton("Save and test", kit.Primary, save)), outcome), unchanging}},
 	)
 	mail.key = func(key term.Key) bool {

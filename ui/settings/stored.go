@@ -35,7 +35,9 @@ func stored[T any](w *Window, list protocol.Command[protocol.None, []T], remove 
 }
 
 func (w *Window) secretsPage() page {
-	return form(kit.IconShield, "Secrets", stored(w, protocol.Secrets, protocol.ForgetSecret, "Forget",
+	return form(iconKey, "Secrets", stored(w, protocol.Secrets, protocol.ForgetSecret, "Forget",
 		"Nothing is remembered. When an agent asks for a secret, its card can keep the value in the system's keyring.",
 		func(entry secret.Entry) (string, string) { return entry.Name, entry.Repository }))
 }
+
+const iconKey kit.Icon = "M7.5 5.5a3 3 0 1 0 6 0a3 3 0 1 0-6 0M8.4 7.6L2.5 13.5M4 12l1.5 1.5M6 10l1.5 1.5"
