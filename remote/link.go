@@ -178,7 +178,7 @@ func (s *session) askForUpdate(eager bool) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.waiting || !(s.owed || eager) {
+	if s.waiting || (!s.owed && !eager) {
 		return
 	}
 	if debt := time.Until(s.paid); debt > 0 {

@@ -47,7 +47,7 @@ func (r *Router) routeLocked(out protocol.Outgoing) error {
 			out.Done = r.whileInView(m, out.Done)
 		}
 		err = m.send(out)
-	case out.Done != nil || !(shows || strings.HasPrefix(out.Name, "view.")):
+	case out.Done != nil || (!shows && !strings.HasPrefix(out.Name, "view.")):
 		// Nothing is kept for later: a key that arrives a minute late may answer another question.
 		err = fmt.Errorf("%s is not connected", m.Host)
 	}
