@@ -80,7 +80,8 @@ func BenchmarkWebClickToPixels(b *testing.B) {
 
 func BenchmarkWebScrolling(b *testing.B) {
 	const watched = 8 * time.Second
-	_, _, over, press := webWindow(b)
+	berth, window, over, press := webWindow(b)
+	spent := watchProcessors(berth, window)
 	var frames int
 	var turned time.Time
 	shown := over.sum()
@@ -95,25 +96,34 @@ func BenchmarkWebScrolling(b *testing.B) {
 		}
 	}
 	b.ReportMetric(float64(frames)/watched.Seconds(), "frames/s")
+	for name, total := range spent() {
+		b.ReportMetric(milliseconds(total)/float64(frames), name+"-ms/frame")
+	}
 }
 
-func BenchmarkWebStaticPage(b *testing.B) {
-	const watched = 20 * time.Second
-	berth, window, _, _ := webWindow(b)
-	parts := map[string][]int{"host-%": {*berth.Status().HostPID}, "window-%": {window}, "browser-%": berth.BrowserPIDs()}
+// watchProcessors returns a function that says how long each part of a web pane has run since.
+func watchProcessors(berth *harness.Berth, window int) func() map[string]time.Duration {
+	parts := map[string][]int{"host": {*berth.Status().HostPID}, "window": {window}, "browser": berth.BrowserPIDs()}
 	spent := map[string]time.Duration{}
-	tally := func(sign time.Duration) {
+	tally := func(sign time.Duration) map[string]time.Duration {
 		for name, pids := range parts {
 			for _, pid := range pids {
 				spent[name] += sign * processorTime(pid)
 			}
 		}
+		return spent
 	}
 	tally(-1)
+	return func() map[string]time.Duration { return tally(1) }
+}
+
+func BenchmarkWebStaticPage(b *testing.B) {
+	const watched = 20 * time.Second
+	berth, window, _, _ := webWindow(b)
+	spent := watchProcessors(berth, window)
 	time.Sleep(watched)
-	tally(1)
-	for name, total := range spent {
-		b.ReportMetric(100*float64(total)/float64(watched), name)
+	for name, total := range spent() {
+		b.ReportMetric(100*float64(total)/float64(watched), name+"-%")
 	}
 	var memory float64
 	for _, pid := range berth.BrowserPIDs() {
