@@ -169,6 +169,8 @@ func (p *Panel) showStatus() {
 	switch sent := s.Delivery; {
 	case p.problem != "":
 		p.banner.show(kit.IconFailed, kit.Danger, p.problem, dismiss)
+	case s.Conflict == document.GoneFromDisk && p.editor.Len() == 0:
+		p.banner.show(kit.IconAlert, kit.Warning, s.Conflict)
 	case s.Conflict == document.GoneFromDisk:
 		p.banner.show(kit.IconAlert, kit.Warning, s.Conflict+" Berth still has its text.", p.resolving("Save it again", kit.Outlined, document.UseMine))
 	case s.Conflict != "":
