@@ -27,6 +27,7 @@ func newEventTable() eventTable {
 	on(t, inspector.TargetCrashed, (*session).crashed)
 
 	onTab(t, page.FrameAttached, func(s *session, e page.EventFrameAttached) { s.tab.frames = append(s.tab.frames, e.FrameID) })
+	onTab(t, page.FrameStartedNavigating, func(s *session, e page.EventFrameStartedNavigating) { s.tab.navigating(e.URL) })
 	onTab(t, page.FrameNavigated, (*session).navigated)
 	onTab(t, page.NavigatedWithinDocument, (*session).navigatedWithin)
 	onTab(t, page.FrameStartedLoading, func(s *session, e page.EventFrameStartedLoading) { s.setLoading(e.FrameID, true) })

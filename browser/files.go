@@ -86,6 +86,10 @@ func (f *files) allows(path string) bool {
 }
 
 func (s *session) requestPaused(event fetch.EventRequestPaused) {
+	if event.ResponseStatusCode != 0 || event.ResponseErrorReason != "" {
+		s.responded(event)
+		return
+	}
 	p, address := s.tab.page, event.Request.URL
 	f := &p.files
 	if event.ResourceType == network.ResourceTypeDocument && s.tab.isMain(event.FrameID) {

@@ -19,6 +19,10 @@ var unwantedFeatures = []string{
 	"BackForwardCache",
 }
 
+// unwantedAPIs would wait on a dialog that nobody can see, and keep all input from the page
+// meanwhile. Without them sites offer a password or a plain file input.
+var unwantedAPIs = []string{"WebAuth", "FedCm", "GetDisplayMedia", "FileSystemAccessLocal"}
+
 // flags leaves out chromedp's password-store and mock keychain, so that the system's keyring protects cookies.
 func flags(profile string, scale float64, asRoot bool) []string {
 	all := []string{
@@ -36,7 +40,7 @@ func flags(profile string, scale float64, asRoot bool) []string {
 		"--deny-permission-prompts", "--disable-print-preview", "--disable-hang-monitor",
 
 		// A person is at the controls, with a mouse, and their hidden pages run on.
-		"--disable-blink-features=AutomationControlled", "--disable-background-timer-throttling",
+		"--disable-blink-features=AutomationControlled," + strings.Join(unwantedAPIs, ","), "--disable-background-timer-throttling",
 		"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 		"--force-color-profile=srgb", fmt.Sprint("--force-device-scale-factor=", scale), "--disable-smooth-scrolling",
 	}

@@ -24,6 +24,13 @@ if (!answer) {
 	listen("focusin", (_, element) => tell({password: element.type === "password"}));
 	listen("focusout", () => tell({password: false}));
 
+	// The browser would ask whether to open another program, in a dialog that nobody can answer.
+	window.navigation?.addEventListener("navigate", event => {
+		if (/^(https?|file|about|blob|data|javascript|mailto):/.test(event.destination.url) || !event.cancelable) return;
+		event.preventDefault();
+		tell({refused: event.destination.url});
+	});
+
 	if (window === top) {
 		let title = "";
 		const tellTitle = () => document.title !== title && tell({title: title = document.title});

@@ -190,6 +190,24 @@ func TestDialogsLoginsAndPopUps(t *testing.T) {
 	w.shows("T")
 }
 
+func TestNoUnseenDialogTakesThePagesInput(t *testing.T) {
+	s := serve(t, "/", `<title>T</title><a href=berth-test://a>x</a><a href=/away>x</a><a href=berth-test://b target=_blank>x</a>
+		<button onclick="navigator.credentials.get({publicKey: {challenge: new Uint8Array(32)}}).catch(() => {}); setTimeout(say, 700, 'asked')"></button>
+		<button onclick="say('alive')"></button>`)
+	s.Handle("/away", http.RedirectHandler("berth-test://c", http.StatusFound))
+	w := open(t, shared, strings.Replace(s.URL, "127.0.0.1", "localhost", 1))
+	w.shows("T")
+	for row := range 3 {
+		w.notice = ""
+		w.click(row)
+		w.until("a notice", func() bool { return strings.Contains(w.notice, "cannot open berth-test: links") && !w.status.PopUp })
+	}
+	w.click(3)
+	w.hears(s, "asked")
+	w.click(4)
+	w.hears(s, "alive")
+}
+
 func TestHistoryAndAServerThatIsDown(t *testing.T) {
 	s := serve(t, "/one", `<title>One</title><a href=/two>x</a>`, "/two", `<title>Two</title>`)
 	s.HandleFunc("/empty", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) })

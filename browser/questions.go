@@ -103,6 +103,7 @@ type report struct {
 	Cursor   *string   `json:"cursor"`
 	Title    *string   `json:"title"`
 	Password *bool     `json:"password"`
+	Refused  string    `json:"refused"`
 	Offer    *Question `json:"offer"`
 	// FromPointer makes the offer's position count from the pointer, since a frame does not know its own.
 	FromPointer bool `json:"fromPointer"`
@@ -119,6 +120,8 @@ func (s *session) helperReported(event runtime.EventBindingCalled) {
 		t.title = fmt.Sprintf("%.*s", maxTitle, *said.Title)
 	case said.Password != nil:
 		t.password = *said.Password
+	case said.Refused != "":
+		t.tellRefused(said.Refused)
 	case said.Offer != nil:
 		if said.FromPointer {
 			said.Offer.X, said.Offer.Y = said.Offer.X+t.pointer.X, said.Offer.Y+t.pointer.Y

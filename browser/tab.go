@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
+	"github.com/chromedp/cdproto/webauthn"
 )
 
 // helperWorld keeps the helper script, and its line to Berth, out of the page's reach.
@@ -64,9 +65,13 @@ func newTab(p *Page, s *session) *tab {
 // equip prepares a window, or a frame that has a process of its own, before it loads anything.
 func (s *session) equip() {
 	// Logins are asked for only on requests that pass through here.
-	patterns := []*fetch.RequestPattern{{URLPattern: "file:*"}, {ResourceType: network.ResourceTypeDocument}}
+	patterns := []*fetch.RequestPattern{
+		{URLPattern: "file:*"}, {ResourceType: network.ResourceTypeDocument},
+		{URLPattern: "http*", ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse},
+	}
 	send(s, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(true)})
 	send(s, page.Enable, page.EnableParams{})
+	send(s, webauthn.Enable, webauthn.EnableParams{}) // A passkey that is asked for anyway then opens no dialog.
 	send(s, runtime.Enable, cdp.Empty{})
 	send(s, runtime.AddBinding, runtime.AddBindingParams{Name: "tellBerth", ExecutionContextName: helperWorld})
 	send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: helperScript, WorldName: helperWorld, RunImmediately: new(true)})
