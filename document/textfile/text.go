@@ -7,8 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
+	"berth/config/bom"
 )
 
 // What Decode finds in place of text.
@@ -17,23 +16,10 @@ var (
 	ErrEncoding = errors.New("is not in UTF-8, or in UTF-16 with a byte order mark")
 )
 
-// codecOf returns the encoding that a file's byte order mark names.
-func codecOf(data []byte) encoding.Encoding {
-	switch {
-	case bytes.HasPrefix(data, []byte("\xef\xbb\xbf")):
-		return unicode.UTF8BOM
-	case bytes.HasPrefix(data, []byte("\xff\xfe")):
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case bytes.HasPrefix(data, []byte("\xfe\xff")):
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	}
-	return encoding.Nop
-}
-
 // Decode returns a file's text with no byte order mark and with LF line endings. With ErrEncoding
 // it still returns what can be read of it.
 func Decode(data []byte) (string, error) {
-	codec := codecOf(data)
+	codec := bom.Encoding(data)
 	decoded, _ := codec.NewDecoder().Bytes(data) // These decoders replace what they cannot read.
 	text := string(decoded)
 	if strings.Contains(text, "\x00") {
@@ -52,7 +38,7 @@ func Normal(text string) string {
 
 // Encode returns Normal text in the encoding and with the line endings of the file like.
 func Encode(text string, like []byte) []byte {
-	codec := codecOf(like)
+	codec := bom.Encoding(like)
 	if old, _ := codec.NewDecoder().Bytes(like); bytes.ContainsRune(old, '\r') {
 		text = withEndings(text, string(old))
 	}
