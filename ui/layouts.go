@@ -1,25 +1,22 @@
 package ui
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"image"
-	_ "image/gif" // Logos.
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
-	_ "github.com/fyne-io/image/ico" // Logos.
-	_ "golang.org/x/image/webp"      // Logos.
 
 	"berth/protocol"
 	"berth/ui/kit"
 	"berth/ui/link"
+	"berth/ui/native"
 	"berth/ui/nav"
+	"berth/ui/picture"
 	"berth/workspace"
 	"berth/workspace/clave"
 )
@@ -47,30 +44,39 @@ func (w *window) followLayouts() {
 		if l.workspace != in.ID || l.version != in.LayoutsVersion {
 			return
 		}
-		l.Layouts, l.logos = fresh, map[protocol.TemplateID]fyne.Resource{}
-		for _, template := range fresh.Templates {
-			if logo := template.Logo; logo != nil && drawable(logo) {
-				name := fmt.Sprintf("%x", sha256.Sum256(logo.Data))
-				if strings.Contains(logo.MediaType, "svg") {
-					name += ".svg"
+		l.Layouts = fresh
+		w.showLayouts()
+		go func() {
+			logos := logosOf(fresh.Templates)
+			native.Do(func() {
+				if l.workspace == in.ID && l.version == in.LayoutsVersion && len(logos)+len(l.logos) > 0 {
+					l.logos = logos
+					w.showLayouts()
 				}
-				l.logos[template.ID] = fyne.NewStaticResource(name, logo.Data)
-			}
-		}
-		if w.showSnapshot(w.snapshot); l.refreshPicker != nil {
-			l.refreshPicker()
-		}
+			})
+		}()
 	})
 }
 
-// drawable keeps a small file that unpacks to a huge picture from being decoded.
-func drawable(logo *clave.Image) bool {
-	const largestSide = 2048
-	if strings.Contains(logo.MediaType, "svg") {
-		return kit.DrawableSVG(logo.Data)
+func (w *window) showLayouts() {
+	if w.showSnapshot(w.snapshot); w.layouts.refreshPicker != nil {
+		w.layouts.refreshPicker()
 	}
-	size, _, err := image.DecodeConfig(bytes.NewReader(logo.Data))
-	return err == nil && max(size.Width, size.Height) <= largestSide
+}
+
+// logosOf leaves out those that cannot be drawn. Fyne never sees a repository's own bytes.
+func logosOf(templates []protocol.Template) map[protocol.TemplateID]fyne.Resource {
+	const side = 64
+	logos := map[protocol.TemplateID]fyne.Resource{}
+	for _, template := range templates {
+		if template.Logo == nil {
+			continue
+		}
+		if small, err := picture.Thumbnail(template.Logo.Data, side); err == nil {
+			logos[template.ID] = fyne.NewStaticResource(fmt.Sprintf("%x.png", sha256.Sum256(small)), small)
+		}
+	}
+	return logos
 }
 
 // Logo implements nav.Window.

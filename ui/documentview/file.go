@@ -84,14 +84,14 @@ func (f *File) show(file *protocol.FileFrame) {
 		}
 		shown := f.picture
 		f.body = shown
-		shown.load(f.path(), file.Image, func(err error) {
+		shown.load(file.Image, func(err error) {
 			if f.picture != shown {
 				return
 			}
 			if err != nil {
 				f.body = newMessage(fmt.Sprintf("%s cannot be shown: %v.", f.title.Text, err))
 			} else {
-				f.detail.Text = fmt.Sprintf("%d × %d, %s", shown.natural.X, shown.natural.Y, textfile.Size(file.Size))
+				f.detail.Text = fmt.Sprintf("%d × %d, %s", shown.source.Size.X, shown.source.Size.Y, textfile.Size(file.Size))
 			}
 			f.redraw()
 		})

@@ -1,38 +1,22 @@
 package documentview
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
 	"image"
-	_ "image/gif" // The formats that a file tab shows.
-	_ "image/jpeg"
-	_ "image/png"
-	"path/filepath"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
-	"github.com/srwiley/oksvg"
-	"github.com/srwiley/rasterx"
-	_ "golang.org/x/image/bmp"
-	"golang.org/x/image/draw"
-	_ "golang.org/x/image/webp"
 
 	"berth/ui/kit"
 	"berth/ui/native"
+	pictures "berth/ui/picture"
 	"berth/ui/termview"
 )
-
-const mostPixels = 64 << 20
 
 // picture shows an image whole, and no larger than it is. It decodes and scales off the UI thread.
 type picture struct {
 	kit.Drawing
 	inert
-	natural image.Point
-	// paint draws the image over the whole of its argument.
-	paint func(*image.RGBA)
+	source *pictures.Scalable
 	// loads counts the images given, and painted is the size at which the latest is or will be shown.
 	loads    int
 	painted  image.Point
@@ -46,56 +30,19 @@ func newPicture() *picture {
 	return p
 }
 
-func (p *picture) load(path string, data []byte, done func(error)) {
+func (p *picture) load(data []byte, done func(error)) {
 	p.loads++
 	load := p.loads
 	go func() {
-		natural, paint, err := decode(path, data)
+		source, err := pictures.Open(data)
 		native.Do(func() {
 			if load == p.loads {
-				p.natural, p.paint, p.painted = natural, paint, image.Point{}
+				p.source, p.painted = source, image.Point{}
 				p.Refresh()
 				done(err)
 			}
 		})
 	}()
-}
-
-func decode(path string, data []byte) (natural image.Point, paint func(*image.RGBA), err error) {
-	config, _, err := image.DecodeConfig(bytes.NewReader(data))
-	if err != nil && strings.EqualFold(filepath.Ext(path), ".svg") {
-		return decodeSVG(data)
-	}
-	if err == nil && int64(config.Width)*int64(config.Height) > mostPixels {
-		return natural, nil, fmt.Errorf("it is %d × %d, and the limit is %d megapixels", config.Width, config.Height, mostPixels>>20)
-	}
-	whole, _, err := image.Decode(bytes.NewReader(data))
-	if err != nil || whole.Bounds().Empty() {
-		return natural, nil, errors.New("it is damaged, or is not a PNG, JPEG, GIF, WebP or BMP")
-	}
-	return whole.Bounds().Size(), func(to *image.RGBA) { draw.BiLinear.Scale(to, to.Rect, whole, whole.Bounds(), draw.Over, nil) }, nil
-}
-
-func decodeSVG(data []byte) (natural image.Point, paint func(*image.RGBA), err error) {
-	// The library panics on some drawings.
-	defer func() {
-		if recover() != nil || natural.X <= 0 || natural.Y <= 0 {
-			paint, err = nil, errors.New("it is not an SVG with a size")
-		}
-	}()
-	if !kit.DrawableSVG(data) {
-		return natural, nil, nil
-	}
-	icon, err := oksvg.ReadIconStream(bytes.NewReader(data))
-	if err != nil {
-		return natural, nil, err
-	}
-	return image.Pt(int(icon.ViewBox.W), int(icon.ViewBox.H)), func(to *image.RGBA) {
-		defer func() { _ = recover() }()
-		width, height := to.Rect.Dx(), to.Rect.Dy()
-		icon.SetTarget(0, 0, float64(width), float64(height))
-		icon.Draw(rasterx.NewDasher(width, height, rasterx.NewScannerGV(width, height, to, to.Rect)), 1)
-	}, nil
 }
 
 func (p *picture) arrange(room fyne.Size) {
@@ -104,10 +51,10 @@ func (p *picture) arrange(room fyne.Size) {
 	if c != nil {
 		scale = termview.Scale(c)
 	}
-	if p.paint == nil || room.Width <= margin || room.Height <= margin {
+	if p.source == nil || room.Width <= margin || room.Height <= margin {
 		return
 	}
-	width, height := float32(p.natural.X), float32(p.natural.Y)
+	width, height := float32(p.source.Size.X), float32(p.source.Size.Y)
 	fit := scale * min(1, (room.Width-margin)/width, (room.Height-margin)/height)
 	size := image.Pt(max(1, int(width*fit)), max(1, int(height*fit)))
 	width, height = float32(size.X)/scale, float32(size.Y)/scale
@@ -124,7 +71,7 @@ func (p *picture) arrange(room fyne.Size) {
 			p.shown.Refresh()
 			p.Refresh()
 		})
-	}(p.paint)
+	}(p.source.Paint)
 }
 
 // chequered returns the ground that shows through where an image is clear.

@@ -2,20 +2,15 @@ package textview
 
 import (
 	"image"
-	_ "image/gif" // The formats that a picture may have.
-	_ "image/jpeg"
-	_ "image/png"
 	"io"
 	"os"
 
 	"fyne.io/fyne/v2/canvas"
 	"golang.org/x/image/draw"
-	_ "golang.org/x/image/webp"
 
 	"berth/ui/native"
+	pictures "berth/ui/picture"
 )
-
-const mostPixels = 64 << 20
 
 // decoding lets one picture at a time take the memory of its full size.
 var decoding = make(chan struct{}, 1)
@@ -29,16 +24,16 @@ type picture struct {
 
 // openPicture reads only the size. It returns nil for what is not an image of a size to show.
 func openPicture(path string, scale float32, widest int) *picture {
-	config, err := readImage(path, image.DecodeConfig)
-	if err != nil || config.Width <= 0 || config.Height <= 0 || config.Width*config.Height > mostPixels {
+	size, err := readImage(path, pictures.Size)
+	if err != nil {
 		return nil
 	}
 	const tallest = 4096
-	scale = min(scale, float32(widest)/float32(config.Width), tallest/float32(config.Height))
-	return &picture{path: path, size: image.Pt(max(1, int(float32(config.Width)*scale)), max(1, int(float32(config.Height)*scale)))}
+	scale = min(scale, float32(widest)/float32(size.X), tallest/float32(size.Y))
+	return &picture{path: path, size: image.Pt(max(1, int(float32(size.X)*scale)), max(1, int(float32(size.Y)*scale)))}
 }
 
-func readImage[T any](path string, decode func(io.Reader) (T, string, error)) (decoded T, err error) {
+func readImage[T any](path string, decode func(io.ReadSeeker) (T, error)) (decoded T, err error) {
 	// Opening a pipe would never return.
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return decoded, os.ErrInvalid
@@ -48,8 +43,7 @@ func readImage[T any](path string, decode func(io.Reader) (T, string, error)) (d
 		return decoded, err
 	}
 	defer func() { _ = file.Close() }()
-	decoded, _, err = decode(file)
-	return decoded, err
+	return decode(file)
 }
 
 // load fills the picture's object in the background, and then calls ready. It gives up if by
@@ -71,7 +65,7 @@ func (p *picture) load(wanted func() bool, ready func()) {
 
 func (p *picture) decode(ready func()) {
 	defer func() { <-decoding }()
-	whole, err := readImage(p.path, image.Decode)
+	whole, err := readImage(p.path, pictures.Decode)
 	if err != nil {
 		return
 	}

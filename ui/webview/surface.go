@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"image"
 	"image/draw"
-	_ "image/jpeg" // A moving page's pictures.
-	_ "image/png"
 	"math"
 	"runtime"
 	"time"
@@ -21,6 +19,7 @@ import (
 	"berth/ui/kit"
 	"berth/ui/markup"
 	"berth/ui/native"
+	pictures "berth/ui/picture"
 	"berth/ui/termview"
 )
 
@@ -136,7 +135,7 @@ func (s *surface) show(encoded []byte) {
 	number := s.received
 	go func() {
 		var picture *image.RGBA
-		if decoded, _, err := image.Decode(bytes.NewReader(encoded)); err == nil {
+		if decoded, err := pictures.Decode(bytes.NewReader(encoded)); err == nil {
 			picture = asRGBA(decoded)
 		}
 		native.Do(func() {
