@@ -52,6 +52,7 @@ func Attach(w fyne.Window, handle func(term.Key) (taken bool)) *Keyboard {
 			return handle(key)
 		},
 		symbol:   native.KeySymbol,
+		after:    func(wait time.Duration, run func()) { time.AfterFunc(wait, func() { native.Do(run) }) },
 		passKey:  func(e event) { fyneKey(window, e.key, e.scancode, e.action, e.mods) },
 		passChar: func(char rune) { fyneChar(window, char) },
 	}

@@ -12,6 +12,9 @@ import (
 // inputMethodLag is how long an input method may take to hand back a key that it does not want.
 const inputMethodLag = 80 * time.Millisecond
 
+// commitLag is how long an input method may take to commit its text after Enter.
+const commitLag = 200 * time.Millisecond
+
 // translator holds each system's rules for joining keys to characters. It calls nothing outside itself.
 //
 // A key that may type waits for its character, which follows in the same poll.
@@ -25,6 +28,8 @@ type translator struct {
 	passChar func(rune)
 	// symbol looks a key up in the layout, and returns zero on systems other than X11.
 	symbol func(scancode, level int) (symbol rune, dead bool)
+	// after calls run on the UI thread once a time has passed.
+	after func(wait time.Duration, run func())
 
 	waiting *event
 	// mute is set while characters would only repeat a chord that was taken.
@@ -32,6 +37,11 @@ type translator struct {
 	// unanswered counts the keys that have typed nothing since unansweredAt: a composition under way.
 	unanswered   int
 	unansweredAt time.Time
+	// erasing is set from a Backspace in a composition until its next letter. Several keys can
+	// make one character, so nothing may be left of it.
+	erasing bool
+	// doubted is an Enter pressed while erasing. It is the program's unless text follows.
+	doubted *event
 	// accent is the dead key that began the composition, if one did.
 	accent rune
 	// down holds the keys that handle or Fyne saw pressed, by scancode.
@@ -48,6 +58,9 @@ type pressed struct {
 }
 
 func (t *translator) key(e event) {
+	if e.action != glfw.Release {
+		t.sendDoubted()
+	}
 	e.altGr = t.altGr(e)
 	// A release settles nothing by itself, as an input method may still hand the key back.
 	if e.action != glfw.Release || t.undecided() || t.accent != 0 && t.waiting != nil && t.waiting.scancode == e.scancode {
@@ -118,7 +131,7 @@ func (t *translator) compose(e event) {
 		t.text(symbol)
 		return
 	}
-	t.accent = 0
+	t.accent, t.erasing = 0, false
 	if t.unanswered++; t.unanswered == 1 {
 		t.unansweredAt = e.at
 		if dead {
@@ -127,7 +140,9 @@ func (t *translator) compose(e event) {
 	}
 }
 
-func (t *translator) endComposition() { t.unanswered, t.accent = 0, 0 }
+func (t *translator) endComposition() {
+	t.unanswered, t.accent, t.erasing, t.doubted = 0, 0, false, nil
+}
 
 func (t *translator) text(char rune) {
 	if !t.handle(term.Key{Text: string(char)}) {
@@ -139,11 +154,31 @@ func (t *translator) text(char rune) {
 // Enter that accepts it. GLFW hides those keys only on Windows.
 func (t *translator) composes(e event, code term.KeyCode) bool {
 	composing := t.unanswered > 0 && t.system != windows && !t.isChord(e) && e.at.Sub(t.unansweredAt) >= inputMethodLag
-	t.unanswered--
-	if !composing || t.unanswered == 0 || code == term.KeyEnter || code == term.KeyKeypadEnter || code == term.KeyEscape {
+	enter := code == term.KeyEnter || code == term.KeyKeypadEnter
+	doubted := composing && enter && t.erasing
+	t.erasing = t.erasing || code == term.KeyBackspace
+	if t.unanswered--; !composing || t.unanswered == 0 || enter || code == term.KeyEscape {
 		t.endComposition()
 	}
+	if doubted {
+		t.doubted = &e
+		t.after(commitLag, func() {
+			if t.doubted == &e {
+				t.sendDoubted()
+			}
+		})
+	}
 	return composing
+}
+
+// sendDoubted also releases the key, whose own release may have passed.
+func (t *translator) sendDoubted() {
+	if e := t.doubted; e != nil {
+		t.doubted = nil
+		t.press(*e, term.Key{Code: e.named(t.system), Mods: t.mods(*e)})
+		e.action = glfw.Release
+		t.release(*e)
+	}
 }
 
 // altGr reports whether the right Alt key is choosing a symbol. X11 then reports

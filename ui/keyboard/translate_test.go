@@ -25,6 +25,8 @@ type typist struct {
 	refuses bool
 	keys    []term.Key
 	fyne    []string
+	// timer is what the translator last asked to have run later.
+	timer func()
 }
 
 // newTypist has X11's US International layout: a dead tilde, and a slash that does not combine with it.
@@ -36,6 +38,7 @@ func newTypist(s system) *typist {
 			p.keys = append(p.keys, key)
 			return !p.refuses
 		},
+		after:    func(_ time.Duration, run func()) { p.timer = run },
 		passKey:  func(e event) { p.fyne = append(p.fyne, passed(e.key, e.action)) },
 		passChar: func(char rune) { p.fyne = append(p.fyne, string(char)) },
 		symbol: func(scancode, level int) (rune, bool) {
@@ -74,6 +77,16 @@ func (p *typist) hold(key glfw.Key) { p.poll(glfw.Press, key, "", 0, "") }
 func (p *typist) tap(key glfw.Key, label string, mods glfw.ModifierKey, chars string) {
 	p.poll(glfw.Press, key, label, mods, chars)
 	p.poll(glfw.Release, key, label, mods, "")
+}
+
+// compose types keys that an input method keeps, and erases some of what they made.
+func (p *typist) compose(letters string, erased int) {
+	for _, letter := range letters {
+		p.tap(glfw.Key(letter), string(letter), 0, "")
+	}
+	for range erased {
+		p.tap(glfw.KeyBackspace, "", 0, "")
+	}
 }
 
 func TestKeys(t *testing.T) {
@@ -161,13 +174,26 @@ func TestKeys(t *testing.T) {
 			p.tap(glfw.KeyB, "b", 0, "b")
 		}, keys{{Code: 'b', Mods: term.Alt}, {Code: 'b', Text: "b"}}},
 		{"the Enter that ends a composition is not sent", []system{x11, macOS}, func(p *typist) {
-			for _, letter := range "NEKO" {
-				p.tap(glfw.Key(letter), string(letter), 0, "")
-			}
+			p.compose("NEKO", 0)
 			p.tap(glfw.KeyDown, "", 0, "")
 			p.tap(glfw.KeyEnter, "", 0, "ねこ")
 			p.tap(glfw.KeyEnter, "", 0, "")
 		}, keys{{Text: "ね"}, {Text: "こ"}, {Code: term.KeyEnter}}},
+		{"the Enter after an erased composition is sent", []system{x11, macOS}, func(p *typist) {
+			p.compose("NEKO", 2)
+			p.tap(glfw.KeyEnter, "", shift, "")
+			p.timer()
+			p.compose("NEKO", 2)
+			p.tap(glfw.KeyEnter, "", 0, "")
+			p.tap(glfw.KeyA, "a", 0, "a")
+			p.timer()
+		}, keys{{Code: term.KeyEnter, Mods: term.Shift}, {Code: term.KeyEnter}, {Code: 'a', Text: "a"}}},
+		{"the Enter that ends a partly erased composition is not", []system{x11, macOS}, func(p *typist) {
+			p.compose("NEKO", 1)
+			p.tap(glfw.KeyEnter, "", 0, "")
+			p.commit("ね")
+			p.timer()
+		}, keys{{Text: "ね"}}},
 		{"a slow input method loses no key", []system{x11}, func(p *typist) {
 			p.pause = time.Millisecond
 			p.tap(glfw.KeyS, "s", 0, "")
