@@ -23,7 +23,7 @@ type boards struct {
 	window  *window
 	toolbar *board.Toolbar
 	canvas  *board.Canvas
-	empty   *emptyState
+	empty   *kit.Message
 	pads    *padKeeper
 	// shown is zero while the overlay is hidden.
 	shown protocol.BoardInfo
@@ -37,7 +37,7 @@ type boards struct {
 }
 
 func newBoards(w *window) *boards {
-	b := &boards{window: w, empty: newEmptyState(), pads: newPadKeeper(w)}
+	b := &boards{window: w, empty: kit.NewMessage(), pads: newPadKeeper(w)}
 	b.toolbar, b.canvas = board.NewToolbar(b), board.NewCanvas(b)
 	b.Init(b, nil, func(room fyne.Size) {
 		top := kit.Px(nav.BarHeight)
@@ -73,7 +73,7 @@ func (b *boards) present(snapshot *protocol.Snapshot, view protocol.WindowInfo) 
 		b.findClients(func() {})
 	}
 	if len(b.shown.Panes) > 0 {
-		b.empty.clear()
+		b.empty.Clear()
 		return
 	}
 	var choices []kit.Choice
@@ -81,7 +81,7 @@ func (b *boards) present(snapshot *protocol.Snapshot, view protocol.WindowInfo) 
 		choices = append(choices, kit.Choice{Text: app.New, Emphasis: kit.Outlined, Run: b.adding(protocol.BoardPaneArgs{Kind: app.Kind})})
 	}
 	choices[0].Emphasis = kit.Primary
-	b.empty.show("Nothing is on this board", "Add pads, terminals and web panes, and arrange them as you like. Esc hides the board.", choices...)
+	b.empty.Say("Nothing is on this board", "Add pads, terminals and web panes, and arrange them as you like. Esc hides the board.", choices...)
 }
 
 // key gets the keys that no pane has.
@@ -91,7 +91,7 @@ func (b *boards) key(key term.Key) (taken bool) {
 	case key.Code == term.KeyEscape && key.Action == term.KeyPress:
 		b.window.link.Promptly(func() { b.ShowBoard(protocol.BoardView{Hidden: true}) })
 	case len(b.shown.Panes) == 0 && kit.IsEnter(key) && key.Action == term.KeyPress:
-		b.empty.enter()
+		b.empty.Enter()
 	case !b.canvas.Key(key):
 		// The host may be ahead, with a pane that has just been given the keyboard.
 		b.window.link.Type(key)

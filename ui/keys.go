@@ -53,7 +53,7 @@ func (w *window) key(key term.Key) (taken bool) {
 	case searching:
 		return false
 	case pane == nil && kit.IsEnter(key) && key.Action == term.KeyPress && !w.typedAhead():
-		w.empty.enter()
+		w.empty.Enter()
 	case pane != nil && pane.Info().ExitCode != nil && pane.Info().Agent != nil && kit.IsEnter(key) && key.Action == term.KeyPress:
 		w.ResumeAgent(pane.Info())
 	case w.attached:
@@ -122,4 +122,4 @@ func (w *window) changesKey(key term.Key) (taken bool) {
 }
 
 // typedAhead reports whether keys were typed before the window had a pane to show for them.
-func (w *window) typedAhead() bool { return w.empty.text == "" }
+func (w *window) typedAhead() bool { return w.empty.Title() == "" }

@@ -156,15 +156,15 @@ func (w *window) showRemotes() {
 			lost = kit.Notice{Problem: true, Title: "Reconnecting to " + machine.Host + "…", Choices: []kit.Choice{leave, w.retryChoice(machine, "Try now")},
 				Text: strings.TrimSpace("Everything there keeps running. Keys typed meanwhile are not sent.\n" + lastLine(machine.Problem))}
 		case machine.Question != nil:
-			w.empty.show("Connecting to "+machine.Host+"…", "ssh is waiting for an answer.", answer, leave)
+			w.empty.Say("Connecting to "+machine.Host+"…", "ssh is waiting for an answer.", answer, leave)
 		case machine.State == protocol.LinkStopped:
 			copying := kit.Choice{Text: "Copy the message", Emphasis: kit.Outlined, Run: func() { w.app.Clipboard().SetContent(cmp.Or(machine.Fix, machine.Problem)) }}
 			if machine.Fix != "" {
 				copying.Text = "Copy the command"
 			}
-			w.empty.show("Not connected to "+machine.Host, machine.Problem, w.retryChoice(machine, "Try again"), copying, leave)
+			w.empty.Say("Not connected to "+machine.Host, machine.Problem, w.retryChoice(machine, "Try again"), copying, leave)
 		default:
-			w.empty.show("Connecting to "+machine.Host+"…", machine.Problem, leave)
+			w.empty.Say("Connecting to "+machine.Host+"…", machine.Problem, leave)
 		}
 	}
 	w.notices.Keep("link lost", lost)

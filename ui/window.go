@@ -64,7 +64,7 @@ type window struct {
 	// keyed is the tab that has the keyboard, and active is set while the window has the system's.
 	keyed    workspace.TabID
 	active   bool
-	empty    *emptyState
+	empty    *kit.Message
 	notices  *kit.Notices
 	tips     *kit.Tips
 	keyboard *keyboard.Keyboard
@@ -96,7 +96,7 @@ func newWindow(application fyne.App, paths config.Paths, file *config.File, requ
 	kit.UseStyle(w.appearance.Palette, w.settings.Appearance.Zoom, 1)
 	w.actions = w.newActions()
 	w.sidebar, w.strip, w.area = nav.NewSidebar(w), nav.NewStrip(w), panes.NewArea(w, w.look())
-	w.empty, w.notices = newEmptyState(), kit.NewNotices()
+	w.empty, w.notices = kit.NewMessage(), kit.NewNotices()
 	w.tips = kit.NewTips(func(name keys.Action) string { return w.settings.Keys.Label(name) })
 	w.panel, w.assistant, w.boards = newPanel(w), newAssistant(w), newBoards(w)
 	w.root = kit.Draw(w.minSize, w.arrange, w.sidebar, w.strip, w.area, w.empty, w.notices)
@@ -242,10 +242,10 @@ func (w *window) use(c connection) {
 
 func (w *window) showTrouble(c connection) {
 	if c.err != errOtherRevision { //nolint:errorlint // connect returns it bare.
-		w.empty.show("The Berth host is not running", c.err.Error(), kit.Choice{Text: "Try again", Emphasis: kit.Primary, Run: w.reconnect})
+		w.empty.Say("The Berth host is not running", c.err.Error(), kit.Choice{Text: "Try again", Emphasis: kit.Primary, Run: w.reconnect})
 		return
 	}
-	w.empty.show("Berth has changed since its host started",
+	w.empty.Say("Berth has changed since its host started",
 		fmt.Sprintf("This window (%s) cannot work with the running host (%s). Restarting ends everything that runs in it; tabs come back with fresh shells.", protocol.Version, c.link.Host.Version),
 		kit.Choice{Text: "Restart the host", Emphasis: kit.Destructive, Run: func() {
 			go func() {
@@ -276,7 +276,7 @@ func (w *window) disconnected() {
 
 func (w *window) reconnect() {
 	w.reconnected = time.Now()
-	w.empty.show("Starting the Berth host…", "")
+	w.empty.Say("Starting the Berth host…", "")
 	request := w.request
 	request.Appearance = w.appearance
 	go func() {
@@ -346,7 +346,7 @@ func (w *window) showSnapshot(snapshot *protocol.Snapshot) {
 	w.showCard()
 	w.offerDevshell()
 	if w.tab != nil {
-		w.empty.clear()
+		w.empty.Clear()
 	} else if w.attached && !w.linkDown() {
 		w.showNoTabs()
 	}

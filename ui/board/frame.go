@@ -2,9 +2,9 @@ package board
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"berth/config/keys"
 	"berth/protocol"
 	"berth/ui/kit"
 	"berth/ui/panes"
@@ -44,12 +44,11 @@ func newFrame(c *Canvas, kind workspace.Kind) *frame {
 		f.strip = newStrip(c.owner, f.body.Refresh)
 		f.body.Objects = append(f.body.Objects, f.strip)
 	}
-	clip := container.NewClip(f.body)
-	clip.ExtendBaseWidget(clip)
+	clip := kit.Clip(f.body)
 
 	var more *kit.Button
-	more = kit.NewIconButton(iconMore, func() { c.owner.ShowPaneMenu(f.pane, kit.Below(more)) })
-	closing := kit.NewIconButton(kit.IconClose, func() { c.owner.ClosePane(f.pane.Tab.ID) })
+	more = kit.NewIconButton(iconMore, func() { c.owner.ShowPaneMenu(f.pane, kit.Below(more)) }).Named("Pane menu")
+	closing := kit.NewIconButton(kit.IconClose, func() { c.owner.ClosePane(f.pane.Tab.ID) }).For(keys.ClosePane)
 	header := kit.Line(3, f.title, kit.NewIcon(iconDrag, kit.Muted), f.title, more, closing)
 	rule, surface, grip := kit.Rule(), kit.NewBox(), kit.NewIcon(iconGrip, kit.Muted)
 

@@ -5,6 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"berth/config/keys"
 	"berth/protocol"
 	"berth/ui/kit"
 	"berth/workspace"
@@ -66,10 +67,10 @@ func NewToolbar(c Controls) *Toolbar {
 		button.Opens = true
 		return button
 	}
-	picker, more := menu(t.appOptions), menu(c.MoreTerminals)
+	picker, more := menu(t.appOptions).Named("Kind of pane to add"), menu(c.MoreTerminals)
 	adding := kit.NewButton("", kit.Outlined, func() { c.AddPane(protocol.BoardPaneArgs{Kind: t.app.Kind}) })
-	hiding := kit.NewIconButton(kit.IconClose, func() { c.ShowBoard(protocol.BoardView{Hidden: true}) })
-	newBoard, restoring := kit.NewIconButton(kit.IconPlus, c.NewBoard), kit.NewIconButton(kit.IconUndo, c.Restore)
+	hiding := kit.NewIconButton(kit.IconClose, func() { c.ShowBoard(protocol.BoardView{Hidden: true}) }).For(keys.ToggleBoards)
+	newBoard, restoring := kit.NewIconButton(kit.IconPlus, c.NewBoard).Named("New board"), kit.NewIconButton(kit.IconUndo, c.Restore).Named("Restore a pad or board")
 	surface, rule := kit.NewBox(), kit.Rule()
 
 	t.Init(t, nil, func(room fyne.Size) {

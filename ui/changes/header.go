@@ -31,7 +31,7 @@ func newHeader(actions Actions) *header {
 		pullRequest: kit.NewButton("Pull request…", kit.Outlined, actions.PullRequest),
 	}
 	h.branch.Icon = iconBranch
-	buttons := kit.Line(6, nil, h.merge, h.pullRequest, kit.NewIconButton(kit.IconClose, actions.Close))
+	buttons := kit.Line(6, nil, h.merge, h.pullRequest, kit.NewIconButton(kit.IconClose, actions.Close).Named("Close"))
 	labels := []*kit.Label{h.branch, h.base, h.added, h.removed}
 	h.Drawing = kit.Draw(nil, func(room fyne.Size) {
 		h.merge.Hidden, h.pullRequest.Hidden = !h.mergeable, !h.mergeable

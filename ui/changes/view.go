@@ -53,15 +53,15 @@ type View struct {
 	files  *fileList
 	text   *textview.View
 	footer *footer
-	// title and advice stand in for the diff while there is a title.
-	title, advice *kit.Paragraph
+	// notice stands in for the diff while it has a title.
+	notice *kit.Message
 }
 
 // New returns the view.
 func New(actions Actions) *View {
 	v := &View{
 		actions: actions, doc: newDocument(git.Diff{}), header: newHeader(actions), files: &fileList{List: kit.NewList()},
-		title: kit.NewParagraph("Reading changes…", kit.Face{Bold: true}), advice: kit.NewParagraph("", kit.Face{Tone: kit.Muted}),
+		notice: kit.NewMessage(),
 	}
 	v.text, v.footer = textview.New(v.doc), newFooter(v.chooseAgent)
 	v.text.OnSelected, v.text.OnDoublePressed = v.selected, v.open
@@ -79,7 +79,7 @@ func New(actions Actions) *View {
 		rules[0].Fill(kit.Hairline).At(left-min(left, 1), 0, min(left, 1), room.Height)
 		kit.Place(v.text, left, 0, room.Width-left, room.Height)
 	}, v.files.List, v.text, rules[0].Rectangle)
-	notice := kit.Column(4, v.title, v.advice)
+	v.notice.Say("Reading changes…", "")
 	v.Init(v, nil, func(room fyne.Size) {
 		bar := kit.Px(barHeight)
 		background.Fill(kit.Background).At(0, 0, room.Width, room.Height)
@@ -88,15 +88,13 @@ func New(actions Actions) *View {
 		rules[2].Fill(kit.Hairline).At(0, room.Height-bar-1, room.Width, 1)
 		kit.Place(v.footer.Drawing, 0, room.Height-bar, room.Width, bar)
 		if v.showsDiff() {
-			notice.Hide()
+			v.notice.Hide()
 			kit.Place(body, 0, bar, room.Width, room.Height-2*bar-1) // A heading's top edge falls on the header's.
 			return
 		}
 		body.Hide()
-		width := min(kit.Px(360), room.Width-kit.Px(32))
-		height := kit.HeightAt(notice, width)
-		kit.Place(notice, float32(int(room.Width-width)/2), float32(int((room.Height-height)*0.42)), width, height)
-	}, background.Rectangle, rules[1].Rectangle, body, notice, v.header.Drawing, v.footer.Drawing, rules[2].Rectangle)
+		kit.Place(v.notice, 0, 0, room.Width, room.Height)
+	}, background.Rectangle, rules[1].Rectangle, body, v.notice, v.header.Drawing, v.footer.Drawing, rules[2].Rectangle)
 	v.presentFooter()
 	return v
 }
@@ -130,12 +128,10 @@ func (v *View) Present(diff git.Diff) {
 // PresentError shows why there is no diff. The next Present picks up where the person was.
 func (v *View) PresentError(text string) { v.say("Cannot show the changes", text) }
 
-func (v *View) showsDiff() bool { return v.title.Text == "" }
+func (v *View) showsDiff() bool { return v.notice.Title() == "" }
 
 func (v *View) say(title, advice string) {
-	v.title.Text, v.advice.Text = title, advice
-	v.title.Refresh()
-	v.advice.Refresh()
+	v.notice.Say(title, advice)
 	v.presentFooter()
 	v.Refresh()
 }

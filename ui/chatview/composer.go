@@ -80,10 +80,10 @@ func newComposer(v *View) *composer {
 			run()
 		}
 	}
-	c.terminal = kit.NewIconButton(iconTerminal, focusing(func() { v.window.Do(keys.TerminalPanel) }))
+	c.terminal = kit.NewIconButton(iconTerminal, focusing(func() { v.window.Do(keys.TerminalPanel) })).For(keys.TerminalPanel)
 	c.stop, c.do = kit.NewButton("Stop", kit.Outlined, focusing(v.stop)), kit.NewButton("", kit.Primary, focusing(c.submit))
 	state := kit.Inset(6, 0, c.state)
-	c.bar = kit.Line(2, state, kit.NewIconButton(kit.IconPlus, focusing(c.pickFile)), c.terminal, state, c.stop, c.do)
+	c.bar = kit.Line(2, state, kit.NewIconButton(kit.IconPlus, focusing(c.pickFile)).Named("Attach a file"), c.terminal, state, c.stop, c.do)
 	surface := kit.NewBox()
 	c.Init(c, nil, func(room fyne.Size) {
 		outline, pad := kit.Hairline, kit.Px(cardPad)

@@ -70,7 +70,7 @@ func New(window Window, info protocol.PaneInfo) *View {
 			v.Refresh()
 		}
 	}
-	v.latest = kit.NewCard(kit.Inset(1, 1, kit.NewIconButton(iconLatest, v.transcript.Action(keys.ScrollBottom))))
+	v.latest = kit.NewCard(kit.Inset(1, 1, kit.NewIconButton(iconLatest, v.transcript.Action(keys.ScrollBottom)).For(keys.ScrollBottom)))
 	v.composer = newComposer(v)
 	v.queue.OnButton = func(index int) { v.composer.withdraw(v.status.Queue[index]) }
 	v.Init(v, nil, v.arrange)

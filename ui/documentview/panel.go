@@ -49,10 +49,10 @@ type Panel struct {
 // NewPanel returns a view that waits for its first frame.
 func NewPanel(window Window) *Panel {
 	p := &Panel{}
-	p.send, p.more = kit.NewButton("Send…", kit.Primary, p.pressing(p.review)), kit.NewIconButton(iconMore, p.pressing(p.showMenu))
+	p.send, p.more = kit.NewButton("Send…", kit.Primary, p.pressing(p.review)), kit.NewIconButton(iconMore, p.pressing(p.showMenu)).Named("More")
 	hide := kit.NewIconButton(kit.IconClose, func() {
 		protocol.ClosePane.Post(window.Link.Client, protocol.CloseArgs{Target: protocol.Target(p.info.ID)})
-	})
+	}).Named("Close")
 	p.init(p, window, func(source bool) { p.showPreview(!source) }, p.more, p.send, hide)
 	p.source.Text, p.send.Hidden = "Edit", true
 	p.showSwitch(false, true)

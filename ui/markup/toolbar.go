@@ -10,6 +10,8 @@ import (
 	"berth/ui/kit"
 )
 
+var toolNames = []string{arrow: "Arrow", marker: "Marker", text: "Text", note: "Note"}
+
 var toolIcons = []kit.Icon{
 	arrow:  "M3.5 12.5l9-9M6.5 3.5h6v6",
 	marker: "M2 11c2-7 4-8 4.5-4s2 5 3.5 1s3-3 4-1",
@@ -23,15 +25,15 @@ func (e *Editor) newToolbar() *kit.Drawing {
 	var tools, swatches []fyne.CanvasObject
 	var buttons []*kit.Button
 	for t, icon := range toolIcons {
-		buttons = append(buttons, kit.NewIconButton(icon, func() { e.use(tool(t)) }))
+		buttons = append(buttons, kit.NewIconButton(icon, func() { e.use(tool(t)) }).Named(toolNames[t]))
 		tools = append(tools, buttons[t])
 	}
 	for _, colour := range colours {
 		swatches = append(swatches, e.newSwatch(colour))
 	}
-	undo, spacer := kit.NewIconButton(kit.IconUndo, e.undo), kit.Spacer()
-	cancel := kit.NewButton("", kit.Quiet, e.ends.Cancel)
-	send := kit.NewButton("", kit.Outlined, func() { e.end(e.ends.Send) })
+	undo, spacer := kit.NewIconButton(kit.IconUndo, e.undo).Named("Undo"), kit.Spacer()
+	cancel := kit.NewButton("", kit.Quiet, e.ends.Cancel).Named("Cancel")
+	send := kit.NewButton("", kit.Outlined, func() { e.end(e.ends.Send) }).Named("Send to agent")
 	done := kit.NewButton("Done", kit.Primary, func() { e.end(e.ends.Done) })
 	all := slices.Concat(tools, swatches, []fyne.CanvasObject{undo, spacer, cancel, send, done})
 	line, wrapped := kit.Line(gap, spacer, all...), kit.Flow(gap, all...)

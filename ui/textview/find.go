@@ -112,9 +112,9 @@ func newFindBar(r *Rich) *findBar {
 		r.focusFind(true)
 	}
 	f.row = kit.Line(2, f.field, kit.Inset(4, 0, kit.NewIcon(kit.IconSearch, kit.Muted)), f.field, kit.Inset(4, 0, f.status),
-		kit.NewIconButton(kit.IconUp, func() { f.step(true, false) }),
-		kit.NewIconButton(kit.IconDown, func() { f.step(false, false) }),
-		kit.NewIconButton(kit.IconClose, r.closeFind))
+		kit.NewIconButton(kit.IconUp, func() { f.step(true, false) }).Named("Previous match"),
+		kit.NewIconButton(kit.IconDown, func() { f.step(false, false) }).Named("Next match"),
+		kit.NewIconButton(kit.IconClose, r.closeFind).Named("Close"))
 	f.card = kit.NewCard(kit.Inset(5, 2, f.row))
 	return f
 }

@@ -6,7 +6,6 @@ import (
 	"sort"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"berth/ui/kit"
 	"berth/ui/termview"
@@ -74,8 +73,7 @@ func NewRich() *Rich {
 
 func (r *Rich) init(self fyne.Widget, measure func() fyne.Size, arranged func()) {
 	r.self, r.clipped, r.Margin = self, &fyne.Container{}, fyne.NewSize(18, 14)
-	clip := container.NewClip(r.clipped)
-	clip.ExtendBaseWidget(clip)
+	clip := kit.Clip(r.clipped)
 	r.Init(self, measure, func(room fyne.Size) {
 		if r.held {
 			return

@@ -5,7 +5,6 @@ package textview
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"berth/ui/kit"
 )
@@ -62,8 +61,7 @@ type View struct {
 // New returns a view of text.
 func New(text Text) *View {
 	v := &View{text: text, clipped: &fyne.Container{}}
-	clip := container.NewClip(v.clipped)
-	clip.ExtendBaseWidget(clip)
+	clip := kit.Clip(v.clipped)
 	v.Init(v, nil, func(room fyne.Size) {
 		kit.Place(clip, 0, 0, room.Width, room.Height)
 		v.paint(room)

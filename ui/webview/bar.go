@@ -41,10 +41,10 @@ func newBar(p *Pane) *bar {
 				p.pressed()
 				run()
 			}
-		})
+		}).For(name)
 	}
 	b.field = newAddressField(b)
-	b.back, b.forward, b.reload = button(iconBack, keys.PageBack), button(iconForward, keys.PageForward), kit.NewIconButton(iconReload, b.reloadOrStop)
+	b.back, b.forward, b.reload = button(iconBack, keys.PageBack), button(iconForward, keys.PageForward), kit.NewIconButton(iconReload, b.reloadOrStop).Named("Reload, or stop loading")
 	frame := kit.NewBox()
 	address := kit.Inset(4, 0, kit.Draw(func() fyne.Size { return fyne.NewSize(0, kit.Px(26)) }, func(room fyne.Size) {
 		outline := kit.Clear
@@ -56,7 +56,7 @@ func newBar(p *Pane) *bar {
 		kit.Place(b.field, kit.Px(2), float32(int(room.Height-height)/2), room.Width-kit.Px(4), height)
 	}, frame.Rectangle, b.field))
 	b.field.frame = address.Objects[0]
-	outside := kit.NewIconButton(iconOutside, p.openOutside)
+	outside := kit.NewIconButton(iconOutside, p.openOutside).Named("Open in your browser")
 	line := kit.Line(2, address, b.back, b.forward, b.reload, address, button(iconCamera, keys.CopyPage), button(iconPencil, keys.MarkUpPage), outside)
 	b.Init(b, nil, func(room fyne.Size) {
 		b.back.Tint, b.forward.Tint = dimmedUnless(p.status.CanBack), dimmedUnless(p.status.CanForward)

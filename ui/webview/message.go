@@ -17,8 +17,10 @@ import (
 // message stands where the page would be, and says what to do. Enter makes its first choice.
 type message struct {
 	kit.Drawing
-	pane    *Pane
-	choices []kit.Choice
+	pane  *Pane
+	words *kit.Message
+	// offers is set if there is a choice to make.
+	offers bool
 }
 
 // newMessage returns nil while there is a page to show.
@@ -39,22 +41,14 @@ func (p *Pane) newMessage() *message {
 	default:
 		return nil
 	}
-	var buttons []fyne.CanvasObject
-	for i, choice := range choices {
-		if choice.Emphasis = kit.Outlined; i == 0 {
-			choice.Emphasis = kit.Primary
+	for i := range choices {
+		if choices[i].Emphasis = kit.Outlined; i == 0 {
+			choices[i].Emphasis = kit.Primary
 		}
-		buttons = append(buttons, kit.NewButton(choice.Text, choice.Emphasis, choice.Run))
 	}
-	content := kit.Column(14,
-		kit.Column(4, kit.NewParagraph(problem.Title, kit.Face{Bold: true}), kit.NewParagraph(problem.Advice, kit.Face{Tone: kit.Muted})),
-		kit.Flow(8, buttons...))
-	m := &message{pane: p, choices: choices}
-	m.Init(m, nil, func(room fyne.Size) {
-		width := min(kit.Px(360), room.Width-kit.Px(32))
-		height := kit.HeightAt(content, width)
-		kit.Place(content, float32(int(room.Width-width)/2), float32(int(max(0, room.Height-height)*0.42)), width, height)
-	}, content)
+	m := &message{pane: p, words: kit.NewMessage(), offers: len(choices) > 0}
+	m.words.Say(problem.Title, problem.Advice, choices...)
+	m.Init(m, nil, func(room fyne.Size) { kit.Place(m.words, 0, 0, room.Width, room.Height) }, m.words)
 	return m
 }
 
@@ -62,8 +56,8 @@ func (m *message) Tapped(*fyne.PointEvent) { m.pane.pressed() }
 
 // key leaves Tab and a focused button's keys to Fyne.
 func (m *message) key(key term.Key) (taken bool) {
-	if taken = kit.IsEnter(key) && len(m.choices) > 0 && m.pane.window.Canvas.Focused() == nil; taken && key.Action == term.KeyPress {
-		m.choices[0].Run()
+	if taken = kit.IsEnter(key) && m.offers && m.pane.window.Canvas.Focused() == nil; taken && key.Action == term.KeyPress {
+		m.words.Enter()
 	}
 	return taken
 }
