@@ -19,7 +19,7 @@ import (
 var chatStandIn string
 
 // More X key codes.
-const keyOne, keyAlt, keyPageUp = 10, 64, 112
+const keyOne = 10
 
 // chatCost is what one conversation costs: times until pixels change, and processor time of the window and the host.
 type chatCost struct{ open, page, token, pageWork, tokenWork time.Duration }

@@ -3,7 +3,6 @@
 package bench
 
 import (
-	"fmt"
 	"image"
 	"math/rand/v2"
 	"os/exec"
@@ -19,8 +18,9 @@ import (
 
 // X key codes.
 const (
-	keyEscape, keyBackspace, keyTab, keyControl, keyShift = 9, 22, 23, 37, 50
-	keyC, keyM, keyP, keyV                                = 54, 58, 33, 55
+	keyEscape, keyBackspace, keyTab, keyPageUp, keyPageDown    = 9, 22, 23, 112, 117
+	keyControl, keyShift, keyAlt                               = 37, 50, 64
+	keyB, keyC, keyD, keyG, keyM, keyP, keyS, keyT, keyV, keyW = 56, 54, 40, 42, 58, 33, 39, 28, 55, 25
 )
 
 var wholeScreen = image.Rectangle{Max: harness.ScreenSize}
@@ -122,25 +122,4 @@ func BenchmarkColdStart(b *testing.B) {
 		b.ReportMetric(milliseconds(median(times)), name+"-ms")
 	}
 	b.ReportMetric(float64(median(took["berth"]))/float64(median(took["kitty"])), "x-kitty")
-}
-
-func BenchmarkHundredTabs(b *testing.B) {
-	berth := newBench(b, "")
-	press := keyboard(b, berth.Display)
-	line := shellWindow(b, berth, fullWindow(berth))
-	for i := range 99 {
-		berth.Run("send", berth.Shell("--size", fmt.Sprintf("%dx%d", cols, rows)), fmt.Sprint(i*7919), "--no-enter")
-	}
-	var switching, palette []time.Duration
-	for range 21 {
-		humanPause()
-		switching = append(switching, line.timeChange(b, press(keyControl, keyTab)))
-		humanPause()
-		palette = append(palette, line.timeChange(b, press(keyControl, keyShift, keyP)))
-		humanPause()
-		line.timeChange(b, press(keyEscape))
-	}
-	b.ReportMetric(milliseconds(median(switching)), "switch-ms")
-	b.ReportMetric(milliseconds(median(palette)), "palette-ms")
-	b.ReportMetric(milliseconds(palette[0]), "first-palette-ms")
 }

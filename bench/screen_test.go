@@ -85,3 +85,17 @@ func (r region) timeChange(b *testing.B, act func()) time.Duration {
 	before := r.sum()
 	return timeUntil(b, act, func() bool { return r.sum() != before })
 }
+
+// timeToRest returns how long after act began the region changed for the last time.
+func (r region) timeToRest(b *testing.B, act func()) time.Duration {
+	b.Helper()
+	const rest = 400 * time.Millisecond
+	start := time.Now()
+	last := r.timeChange(b, act)
+	for sum := r.sum(); time.Since(start) < last+rest; time.Sleep(time.Millisecond) {
+		if now := r.sum(); now != sum {
+			sum, last = now, time.Since(start)
+		}
+	}
+	return last
+}

@@ -33,6 +33,8 @@ type action struct {
 	reach reach
 	// repeats lets a held key go on acting.
 	repeats bool
+	// local is painted without waiting for the host.
+	local bool
 	// editsText leaves the key to a text field that has the keyboard.
 	editsText bool
 	// yields says when the program should get the key instead.
@@ -153,12 +155,12 @@ func (w *window) newActions() map[keys.Action]action {
 		keys.ZoomOut:     zoom(func(percent int) int { return percent - 10 }),
 		keys.ZoomReset:   zoom(func(int) int { return defaults.Appearance.Zoom }),
 
-		keys.Palette:        {reach: always, run: w.showPalette},
+		keys.Palette:        {reach: always, local: true, run: w.showPalette},
 		keys.Settings:       {reach: always, run: w.showSettings},
 		keys.OpenConfigFile: {reach: always, run: w.openConfigFile},
 		keys.ToggleSidebar:  {run: w.toggleSidebar},
 
-		keys.AddWorkspace:      {run: w.pickFolder},
+		keys.AddWorkspace:      {local: true, run: w.pickFolder},
 		keys.RenameWorkspace:   {run: w.onWorkspace(w.RenameWorkspace)},
 		keys.RemoveWorkspace:   {run: w.onWorkspace(w.removeWorkspace)},
 		keys.NextWorkspace:     {run: posting(w, protocol.StepWorkspace, 1)},
@@ -169,7 +171,7 @@ func (w *window) newActions() map[keys.Action]action {
 		keys.ShowChanges: {run: w.onRepository(w.toggleChanges)},
 		keys.ToggleTrunk: {run: w.onRepository(w.toggleTrunk)},
 
-		keys.LaunchTemplate: {run: func() { w.pickTemplate("Launch a template", w.launchAgain) }},
+		keys.LaunchTemplate: {local: true, run: func() { w.pickTemplate("Launch a template", w.launchAgain) }},
 		keys.NewGroup:       {reach: withTab, run: func() { w.newGroup(*w.tab) }},
 		keys.SaveGroup:      {reach: withTab, run: w.onGroup(w.saveGroup)},
 		keys.MakeMyCopy: {run: func() {
@@ -177,7 +179,7 @@ func (w *window) newActions() map[keys.Action]action {
 		}},
 		keys.ChooseProfile: {run: w.onWorkspace(w.chooseProfile)},
 
-		keys.NewAgent:      {run: func() { w.pickAgent("") }},
+		keys.NewAgent:      {local: true, run: func() { w.pickAgent("") }},
 		keys.NewAgentWith:  {run: func() { w.showAgentForm("") }},
 		keys.NextWaiting:   {run: w.nextWaiting},
 		keys.ResumeAgent:   {reach: withTab, run: w.onAgent(w.ResumeAgent)},

@@ -69,7 +69,11 @@ func chordOf(key term.Key) keys.Chord { return keys.Chord{Code: key.Code, Mods: 
 func (w *window) shortcut(key term.Key) (taken bool) {
 	name, _ := w.settings.Keys.Lookup(chordOf(key))
 	run := w.doing(name)
-	if run != nil && (key.Action == term.KeyPress || w.actions[name].repeats) {
+	switch a := w.actions[name]; {
+	case run == nil || (key.Action != term.KeyPress && !a.repeats):
+	case a.local:
+		run()
+	default:
 		w.link.Promptly(run)
 	}
 	return run != nil

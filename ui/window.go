@@ -199,6 +199,9 @@ func (w *window) open(first connection) {
 	native.NapWhenIdle()
 	w.app.Lifecycle().SetOnEnteredForeground(func() { w.setActive(true) })
 	w.app.Lifecycle().SetOnExitedForeground(func() { w.setActive(false) })
+	if !w.solo() {
+		time.AfterFunc(time.Second, kit.ScanFonts)
+	}
 	w.followSettings()
 	w.use(first)
 }

@@ -1,6 +1,8 @@
 package kit
 
 import (
+	"image/color"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
@@ -91,7 +93,15 @@ func Clip(content fyne.CanvasObject) *container.Clip {
 type Box struct{ *canvas.Rectangle }
 
 // NewBox returns a box that is painted by Paint. Add its Rectangle to a drawing.
-func NewBox() Box { return Box{canvas.NewRectangle(Clear.Color())} }
+func NewBox() Box { return Box{canvas.NewRectangle(nil)} }
+
+// ink is nil for a clear colour, since Fyne would shade every pixel with it all the same.
+func ink(c color.NRGBA) color.Color {
+	if c.A == 0 {
+		return nil
+	}
+	return c
+}
 
 // Paint colours the box. One with nothing to show is not drawn at all.
 func (b Box) Paint(fill, outline Tone, radius float32) Box {
@@ -99,8 +109,8 @@ func (b Box) Paint(fill, outline Tone, radius float32) Box {
 	if outline != Clear {
 		stroke = 1
 	}
-	if b.FillColor != fill.Color() || b.StrokeColor != outline.Color() || b.CornerRadius != radius {
-		b.FillColor, b.StrokeColor, b.StrokeWidth, b.CornerRadius = fill.Color(), outline.Color(), stroke, radius
+	if inside, edge := ink(fill.Color()), ink(outline.Color()); b.FillColor != inside || b.StrokeColor != edge || b.CornerRadius != radius {
+		b.FillColor, b.StrokeColor, b.StrokeWidth, b.CornerRadius = inside, edge, stroke, radius
 		b.Refresh()
 	}
 	return b
@@ -188,7 +198,7 @@ type Card struct{ Drawing }
 func NewCard(content fyne.CanvasObject) *Card {
 	card, surface := &Card{}, NewBox()
 	card.Init(card, content.MinSize, func(room fyne.Size) {
-		surface.Paint(Raised, Hairline, Px(cornerRadius+2)).At(0, 0, room.Width, room.Height)
+		surface.Paint(Raised, Outline, Px(cornerRadius+2)).At(0, 0, room.Width, room.Height)
 		place(content, 0, 0, room.Width, room.Height)
 	}, surface.Rectangle, content)
 	return card

@@ -21,7 +21,11 @@ type Modal struct {
 
 // ShowModal opens a card of the given width near the top of a window, dimming the rest.
 func ShowModal(c fyne.Canvas, width float32, content fyne.CanvasObject) *Modal {
-	return show(c, Scrim, content, func(card *Card, room fyne.Size) {
+	return showNearTop(c, Scrim, width, content)
+}
+
+func showNearTop(c fyne.Canvas, dim Tone, width float32, content fyne.CanvasObject) *Modal {
+	return show(c, dim, content, func(card *Card, room fyne.Size) {
 		w := min(Px(width), room.Width-Px(24))
 		h := min(HeightAt(card, w), room.Height-Px(24))
 		place(card, centred(w, room.Width), min(float32(int(room.Height/7)), centred(h, room.Height)), w, h)

@@ -110,7 +110,7 @@ func ShowPicker(canvas fyne.Canvas, placeholder, text string, source func(query 
 		place(rule, 0, top, room.Width, 1)
 		place(list, 0, top+1, room.Width, room.Height-top-1)
 	}, head, rule, list)
-	c.modal = ShowModal(canvas, 560, content)
+	c.modal = showNearTop(canvas, Clear, 560, content) // Dimming would cost half a frame without a GPU.
 	c.modal.OnKey = func(key term.Key) bool {
 		if key.Code != term.KeyTab {
 			return c.key(key)

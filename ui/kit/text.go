@@ -44,6 +44,10 @@ func LoadFonts() {
 	Face{Bold: true}.Measure("a")
 }
 
+// ScanFonts has Fyne find the system's fonts, which it would otherwise do as the first field opens.
+// It may run on any goroutine, since no text is ever drawn in this style.
+func ScanFonts() { fyne.MeasureText("", bodySize, fyne.TextStyle{TabWidth: 1}) }
+
 // Measure returns the room that one line of text takes.
 func (f Face) Measure(text string) fyne.Size {
 	size, _ := fyne.CurrentApp().Driver().RenderedTextSize(head(text), f.size(), fyne.TextStyle{Bold: f.Bold}, f.font())

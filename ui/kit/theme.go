@@ -26,6 +26,8 @@ const (
 	Sidebar
 	Raised
 	Hairline
+	// Outline sets off what floats over the window.
+	Outline
 	Hover
 	Selected
 	Scrim
@@ -51,7 +53,7 @@ func newStyle(background, foreground term.RGB, zoomPercent int) *berthTheme {
 		Text: fg, Muted: mix(fg, bg, 0.3), Background: bg,
 		Accent: RGBA(0x0b7d71), OnAccent: RGBA(0xffffff), Danger: RGBA(0xc4333f), Warning: RGBA(0x9a6400),
 		Sidebar: mix(bg, fg, 0.035), Raised: mix(bg, RGBA(0xffffff), 0.8), Hairline: mix(bg, fg, 0.14),
-		Hover: withAlpha(fg, 0x0d), Selected: withAlpha(fg, 0x19), Scrim: {A: 0x2c},
+		Hover: withAlpha(fg, 0x0d), Selected: withAlpha(fg, 0x19), Scrim: {A: 0x2c}, Outline: mix(bg, fg, 0.24),
 	}
 	if t.dark {
 		t.tones[Accent], t.tones[OnAccent] = RGBA(0x2bb3a3), RGBA(0x06211e)

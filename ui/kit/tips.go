@@ -40,7 +40,7 @@ func NewTips(keyOf func(keys.Action) string) *Tips {
 		below := Below(t.under)
 		x := float32(int(max(margin, min(below.X+(button.Width-size.Width)/2, room.Width-size.Width-margin))))
 		y := pick(below.Y+size.Height > room.Height, below.Y-button.Height-size.Height-2*margin, below.Y)
-		surface.Paint(Raised, Hairline, Px(cornerRadius)).At(x, y, size.Width, size.Height)
+		surface.Paint(Raised, Outline, Px(cornerRadius)).At(x, y, size.Width, size.Height)
 		place(text, x, y, size.Width, size.Height)
 		name.Refresh()
 		key.Refresh()
