@@ -56,6 +56,9 @@ func (p *Pane) typeLocked(input []byte) error {
 	if p.exitCode != nil {
 		return exitedError(*p.exitCode)
 	}
+	if p.isShell && !p.typedIn && p.sizing.changed {
+		p.repeatSizeLocked()
+	}
 	p.typedIn = true
 	p.noteActivityLocked()
 	return p.input.send(input)

@@ -24,23 +24,24 @@ func (faults) Exited(*Pane)            {}
 func (faults) Rested(*Pane)            {}
 func (f faults) Faulted(p *Pane)       { f <- p }
 
+func shows(t *testing.T, p *Pane, text string) {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	if err := p.WaitText(ctx, text, func(seen string) string { return seen }); err != nil {
+		t.Fatalf("waiting for %q in %q: %v", text, p.Lines(0), err)
+	}
+}
+
 func TestAPanicCostsOnePaneItsScreenAndNoMore(t *testing.T) {
 	defer log.SetOutput(log.Writer())
 	log.SetOutput(io.Discard)
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-	defer cancel()
-	shows := func(p *Pane, text string) {
-		t.Helper()
-		if err := p.WaitText(ctx, text, func(seen string) string { return seen }); err != nil {
-			t.Fatalf("waiting for %q in %q: %v", text, p.Lines(0), err)
-		}
-	}
 	count := func(p *Pane, want string) {
 		t.Helper()
 		if err := p.Send([]byte("echo count-$((n+=1))"), true); err != nil {
 			t.Fatal(err)
 		}
-		shows(p, want)
+		shows(t, p, want)
 	}
 	heard := make(faults, 2)
 	var panes [2]*Pane
@@ -62,7 +63,7 @@ func TestAPanicCostsOnePaneItsScreenAndNoMore(t *testing.T) {
 	}
 	count(broken, "count-2")
 	count(other, "count-2")
-	shows(other, "count-1")
+	shows(t, other, "count-1")
 }
 
 // An agent's redraw clears the screen first, and may die before it has finished.
@@ -106,4 +107,19 @@ func TestASynchronizedUpdateIsShownWholeOrAfterASecond(t *testing.T) {
 			t.Errorf("the frames were %q", shown)
 		}
 	}
+}
+
+func TestAShellHearsAnEarlyResizeAgainAtItsFirstKey(t *testing.T) {
+	const script = `trap 'n=$((n+1)); echo "signal $n: $(stty size)"' WINCH; echo ready; while :; do sleep 0.01; done`
+	p, err := Start(shell.Command{Path: "/bin/sh", Args: []string{"sh", "-c", script}, Dir: t.TempDir(), Env: shell.Env{"n=0", "PATH=/usr/bin:/bin"}},
+		Options{IsShell: true, Size: term.Size{Cols: 30, Rows: 24}, Listener: faults(nil)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer p.Close()
+	shows(t, p, "ready")
+	_ = p.Resize(term.Size{Cols: 60, Rows: 24})
+	shows(t, p, "signal 1: 24 60")
+	_ = p.Send([]byte("a"), false)
+	shows(t, p, "signal 2: 24 60")
 }

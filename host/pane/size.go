@@ -18,6 +18,7 @@ type sizing struct {
 	owner    *Viewer
 	lastFit  time.Time
 	settling *time.Timer
+	changed  bool
 }
 
 // Fit records the grid that the viewer has room for.
@@ -77,8 +78,17 @@ func (p *Pane) resizeLocked(size term.Size) {
 		return
 	}
 	_ = p.process.Resize(p.ptySizeLocked()) // It fails only once the program is gone.
+	p.sizing.changed = true
 	p.input.reply(p.terminal.TakeReplies())
 	p.wakeViewersLocked()
+}
+
+// repeatSizeLocked is for bash, which misses a resize while its line editor starts and then wraps
+// its first line wrongly. Only a size that differs is signalled, so a pixel comes and goes.
+func (p *Pane) repeatSizeLocked() {
+	nudged := p.ptySizeLocked()
+	nudged.Width++
+	_, _ = p.process.Resize(nudged), p.process.Resize(p.ptySizeLocked())
 }
 
 func (p *Pane) ptySizeLocked() shell.Size {
