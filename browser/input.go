@@ -74,15 +74,10 @@ func (t *tab) point(event Pointer) {
 			params.Buttons = 0
 		}
 		dispatch(t, dispatchMouseEvent, mouseEvent{params, event.Right, event.Down}, func() {
-			switch event.Action {
-			case term.MouseWheel:
-				t.whenCaughtUp(next)
-			case term.MouseRelease:
+			if event.Action == term.MouseRelease {
 				t.process.expectCopy()
-				next()
-			default:
-				next()
 			}
+			next()
 		})
 	})
 	if waiting > 0 && len(t.inputs) > waiting { // It was neither sent nor dropped.

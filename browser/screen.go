@@ -2,7 +2,6 @@ package browser
 
 import (
 	"math"
-	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
@@ -37,10 +36,8 @@ type screen struct {
 	picture []byte
 	// unacknowledged holds the pictures that no view has taken. The browser sends no more meanwhile.
 	unacknowledged []int64
-	// caughtUp, if set, runs when they have been taken.
-	caughtUp func()
-	run      int
-	rest     *time.Timer
+	run            int
+	rest           *time.Timer
 }
 
 func (t *tab) show(viewport Viewport, focused bool) {
@@ -143,19 +140,5 @@ func (t *tab) acknowledge() {
 	for _, id := range t.screen.unacknowledged {
 		send(t.session, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: id})
 	}
-	caughtUp := t.screen.caughtUp
-	if t.screen.unacknowledged, t.screen.caughtUp = nil, nil; caughtUp != nil {
-		caughtUp()
-	}
-}
-
-// whenCaughtUp keeps the browser from scrolling through pictures that no window has time to draw.
-func (t *tab) whenCaughtUp(next func()) {
-	if len(t.screen.unacknowledged) == 0 {
-		next()
-		return
-	}
-	once := sync.OnceFunc(next)
-	t.screen.caughtUp = once
-	time.AfterFunc(restPause/2, func() { t.page.browser.locked(once) })
+	t.screen.unacknowledged = nil
 }
