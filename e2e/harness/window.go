@@ -161,8 +161,9 @@ func (w *Window) Find(rgb uint32) (box image.Rectangle) {
 func (w *Window) WaitColour(rgb uint32) (box image.Rectangle) {
 	w.t.Helper()
 	Eventually(w.t, fmt.Sprintf("the window shows #%06x", rgb), func() bool {
+		last := box // One look may catch the window half drawn.
 		box = w.Find(rgb)
-		return !box.Empty()
+		return !box.Empty() && box == last
 	})
 	return box
 }
