@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -159,6 +160,22 @@ func TestReleasedStateOpens(t *testing.T) {
 	if tab.Name != "server" || !slices.Equal(tab.Layout.Panes(), []PaneID{"p-1", "p-2", "p-3"}) || tab.Focused() != "p-3" ||
 		tab.Pane("p-2").Shell != "fish" || state.Repository("/src/app").Devshell != Granted || !state.Windows[0].Shape.SidebarHidden {
 		t.Errorf("opened as %+v", tab)
+	}
+}
+
+func TestStateOfVersion2LosesNothing(t *testing.T) {
+	stored, _ := os.ReadFile("testdata/state-2.json")
+	state, err := decode(stored)
+	if err != nil {
+		t.Fatal(err)
+	}
+	saved, _ := state.Encode()
+	var before, after map[string]any
+	if err := errors.Join(json.Unmarshal(stored, &before), json.Unmarshal(saved, &after)); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(before, after); diff != "" {
+		t.Error(diff)
 	}
 }
 
