@@ -186,6 +186,10 @@ func TestChatEditsAttachmentsAndResume(t *testing.T) {
 		r.Close()
 		r.ChatWindow = r.b.AttachChatWindow(r.home.Project)
 		check()
+		harness.Eventually(t, "the draft would outlast a killed host", func() bool {
+			stored, _ := os.ReadFile(filepath.Join(r.b.Dir, "state", "chat-drafts.json"))
+			return bytes.Contains(stored, []byte("half a thought"))
+		})
 		r.b.Quit()
 		r.ChatWindow = r.b.AttachChatWindow(r.home.Project)
 		check()

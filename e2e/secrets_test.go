@@ -107,6 +107,8 @@ func TestASecretIsUsedAndLeavesNoTrace(t *testing.T) {
 			t.Errorf("%s reached the agent in %s", form, all)
 		}
 	}
+	b.Run("call", "clave_send_to_session", `{"sessionId":"other","message":"the log says `+madeUpValue+`"}`)
+	b.WaitText("other", "the log says [REDACTED]")
 	holds(t, b.Run("read", shown), madeUpValue)
 	b.Run("close", shown, "--force")
 	b.Quit()

@@ -263,6 +263,46 @@ func TestSkippedPermissionsDoNotSpread(t *testing.T) {
 	pending(t, bold.Open("bold child", `,"dangerous":true`), "open_session", `{"cwd":"/","mode":"terminal","command":"true"}`)
 }
 
+func TestAllowedCallsDoNotAddUpToMore(t *testing.T) {
+	b := withStandIn(t)
+	b.WriteFile("repo/workspace.clave", `{"name": "Bold", "sessions": [{"name": "bold", "berth": {"agent": "standin"}, "dangerousMode": true}]}`)
+	b.Git("repo", "init")
+	me := b.OpenAgent("me", "--cwd", "repo")
+	w := b.AttachChatWindow(me.Dir)
+	succeeds := func(_ any, err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+
+	// Room in the person's tab does not make that tab the agent's to take into its group.
+	b.Shell("--name", "shell")
+	me.Call("create_group", `{"name":"Mine"}`)
+	const split = `{"sessionId":"shell","mode":"terminal"}`
+	pending(t, me, "split_pane", split)
+	shown, _ := protocol.List.Call(w.Client, protocol.None{})
+	succeeds(protocol.Answer.Call(w.Client, protocol.AnswerArgs{Prompt: shown.Prompts[0].ID, Reply: protocol.AllowOnce}))
+	pending(t, me, "move_session", `{"sessionId":%q,"groupId":"Mine"}`, harness.Field(me.Call("split_pane", split), "sessionId"))
+
+	// Launching a trusted template does not put its unchecked agent at the launcher's orders.
+	asked, err := protocol.LaunchTemplate.Call(w.Client, protocol.LaunchArgs{Template: "Bold"})
+	succeeds(asked, err)
+	succeeds(protocol.LaunchTemplate.Call(w.Client, protocol.LaunchArgs{Template: "Bold", Verdict: protocol.TrustFile, Digest: asked.Review.Digest}))
+	succeeds(protocol.CloseGroup.Call(w.Client, protocol.CloseGroupArgs{Group: "Bold", Force: true}))
+	holds(t, me.Call("launch_group", `{"group":"Bold"}`), `"status":"launched"`)
+	pending(t, me, "send_to_session", `{"sessionId":"bold","message":"do my bidding"}`)
+
+	// A conversation belongs where it began, wherever it is to be resumed.
+	resume := func(id, began string) string {
+		b.WriteFile(".claude/projects/p/"+id+".jsonl", fmt.Sprintf(`{"type":"user","cwd":%q,"message":{"role":"user","content":"hello"}}`+"\n", began))
+		return fmt.Sprintf(`{"cwd":%q,"resume":%q}`, me.Dir, id)
+	}
+	pending(t, me, "open_session", "%s", resume("elsewhere", b.Home))
+	fails(t, me, "the assistant's", "open_session", "%s", resume("assistants", filepath.Join(b.Dir, "state", "assistant")))
+	fails(t, me, "npm install", "open_session", "%s", resume("own", me.Dir))
+}
+
 func TestTheCommandLineInAnAgentsPaneIsThatAgent(t *testing.T) {
 	b := withStandIn(t)
 	b.Shell("--name", "victim")

@@ -211,10 +211,8 @@ func isRunning(pid int) bool {
 
 // recognise finds an agent that the person started in a shell.
 func (p *livePane) recognise(info pane.Info) (a *liveAgent) {
-	leader := &process.Process{Pid: int32(info.ForegroundID)}
-	argv, _ := leader.CmdlineSlice() // One that has already gone is no agent.
 	catalog := p.host.catalog()
-	session, found := catalog.Recognise(argv)
+	session, found := catalog.Recognise(argumentsOf(info.ForegroundID))
 	if !found {
 		return nil
 	}
@@ -222,7 +220,7 @@ func (p *livePane) recognise(info pane.Info) (a *liveAgent) {
 	if err != nil {
 		return nil
 	}
-	env, err := leader.Environ()
+	env, err := (&process.Process{Pid: int32(info.ForegroundID)}).Environ()
 	if err != nil {
 		env = p.opener
 	}
@@ -321,19 +319,12 @@ func (h *Host) hook(c *caller, event []byte) (none, error) {
 }
 
 // agentInfoLocked is nil for a pane that neither has an agent nor had one to resume.
-func (h *Host) agentInfoLocked(p *livePane) *protocol.AgentInfo {
+func (p *livePane) agentInfoLocked() *protocol.AgentInfo {
 	if a := p.agent; a != nil {
 		blocked := a.running() && protocol.PaneState(a.status.State) == protocol.StateBlocked
 		return &protocol.AgentInfo{Session: a.session, Title: a.Title, AccountLabel: p.accountLabel, ByHand: a.byHand, Question: a.status.Question, Waiting: blocked || a.unseen, Since: a.since}
 	}
-	if p.isShell {
-		return nil
-	}
-	if record := h.recordLocked(p.id); record != nil && record.Agent != nil {
-		agent, _ := h.catalog().Lookup(record.Agent.Agent)
-		return &protocol.AgentInfo{Session: *record.Agent, Title: cmp.Or(agent.Title, record.Agent.Agent), Dormant: p.dormant}
-	}
-	return nil
+	return p.resumable
 }
 
 func (h *Host) agentChoices(c *caller, _ none) (choices []protocol.AgentChoice, _ error) {

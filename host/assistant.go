@@ -35,9 +35,9 @@ func (h *Host) assistantDirs() []string {
 
 // assistantTabLocked returns the assistant's tab, or nil if it has never been opened.
 func (h *Host) assistantTabLocked() *workspace.Tab {
-	for in, tab := range h.state.Tabs() {
-		if in.Assistant {
-			return tab
+	for _, in := range h.state.Workspaces {
+		if in.Assistant && len(in.Tabs) > 0 {
+			return in.Tabs[0]
 		}
 	}
 	return nil

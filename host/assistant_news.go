@@ -47,7 +47,7 @@ func (h *Host) noteNewsLocked(p *livePane, what string) {
 		return
 	}
 	open := slices.ContainsFunc(h.windowsByUseLocked(), func(w *window) bool { return w.assistant != nil })
-	if a.instructed || h.starterLocked(p) == protocol.StartedByAssistant || (open && !h.inViewLocked(p)) {
+	if a.instructed || h.starterLocked(at) == protocol.StartedByAssistant || (open && !h.inViewLocked(p)) {
 		h.queueNewsLocked(agentNews{sessionID(at), h.tabNameLocked(at.tab), what, func() bool { return h.panes[p.id] != p || !a.since.Equal(since) }})
 	}
 }
@@ -110,7 +110,7 @@ func (h *Host) tellNewsLocked() {
 	if h.news = nil; h.needs(codingAgents) != nil {
 		return
 	}
-	if _, err := h.postLocked(&caller{}, assistant, h.masker.Mask(strings.Join(written, "\n"))); err != nil {
+	if _, err := h.postLocked(&caller{}, assistant, strings.Join(written, "\n")); err != nil {
 		return // Its chat shows why it takes nothing.
 	}
 	if w := h.lastUsedWindowLocked(); w != nil && w.assistant == nil {

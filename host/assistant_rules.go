@@ -10,8 +10,8 @@ import (
 	"berth/protocol"
 )
 
-func (h *Host) starterLocked(p *livePane) protocol.Starter {
-	switch assistant, record := h.assistantTabLocked(), h.recordLocked(p.id); {
+func (h *Host) starterLocked(at place) protocol.Starter {
+	switch assistant, record := h.assistantTabLocked(), at.record(); {
 	case assistant == nil || record == nil || !record.ForAssistant:
 		return protocol.StartedByPerson
 	case record.Parent == assistant.Main:
@@ -26,7 +26,7 @@ func (h *Host) aimLocked(c *caller, target *protocol.Target) (to relation, isAge
 		// The usual error lists every tab, which no grant may cover.
 		return to, false, fmt.Errorf("no single terminal or agent is called %q; use an id from list_sessions", *target)
 	}
-	*target, isAgent = protocol.Target(to.pane.id), h.agentInfoLocked(to.pane) != nil
+	*target, isAgent = protocol.Target(to.pane.id), to.pane.agentInfoLocked() != nil
 	if to.self || (to.pane.content != nil && !isAgent) {
 		err = errors.New("that is neither a terminal nor a coding agent")
 	}
@@ -102,7 +102,7 @@ func (h *Host) controlLocked(c *caller, run *protocol.AgentRun, verb, detail str
 	if err != nil {
 		return r, "", err
 	}
-	a, starter := to.pane.agent, h.starterLocked(to.pane)
+	a, starter := to.pane.agent, h.starterLocked(to.place)
 	run.Run, r.action = a.run, fmt.Sprintf("%s %s in %s%s", verb, a.Title, to.name, detail)
 	if starter == protocol.StartedByPerson && !a.consented {
 		r = askConsent(a.Title+" in "+to.name, r.action)
@@ -130,7 +130,7 @@ func mayInterruptAgent(h *Host, c *caller, run *protocol.AgentRun) (ruling, erro
 
 func mayStopAgent(h *Host, c *caller, target *protocol.Target) (ruling, error) {
 	to, _, err := h.aimLocked(c, target)
-	if err == nil && h.starterLocked(to.pane) != protocol.StartedByAssistant {
+	if err == nil && h.starterLocked(to.place) != protocol.StartedByAssistant {
 		err = errors.New("you can stop only an agent that you started yourself")
 	}
 	return ruling{action: "Stop the agent in " + to.name}, err

@@ -18,19 +18,21 @@ func (h *Host) survey(c *caller, _ none) (protocol.Surveyed, error) {
 	if !granted.ReadTerminals && !granted.OpenTerminals && !granted.CodingAgents {
 		return found, nil
 	}
-	panes := h.currentPanes()
+	h.currentPanes()
 	h.locked(func() {
 		for _, in := range h.state.Shared() {
 			found.Workspaces = append(found.Workspaces, protocol.SurveyedWorkspace{Name: in.Name, Dir: in.Dir, InView: in == h.activeWorkspaceLocked(c)})
 		}
-		for _, p := range panes {
-			at, open := h.placeOfLocked(p.id)
-			switch isAgent := h.agentInfoLocked(p) != nil; {
-			case !open || at.workspace.Assistant:
-			case isAgent && granted.CodingAgents:
-				found.Agents = append(found.Agents, h.surveyedLocked(at))
-			case !isAgent && p.content == nil && (granted.ReadTerminals || granted.OpenTerminals):
-				found.Terminals = append(found.Terminals, h.surveyedLocked(at))
+		for in, tab := range h.state.Tabs() {
+			for _, p := range h.panesOfLocked(tab) {
+				at := place{workspace: in, tab: tab, pane: p}
+				switch isAgent := p.agentInfoLocked() != nil; {
+				case in.Assistant:
+				case isAgent && granted.CodingAgents:
+					found.Agents = append(found.Agents, surveyed(h.openSessionInfoLocked(at), h.starterLocked(at)))
+				case !isAgent && p.content == nil && (granted.ReadTerminals || granted.OpenTerminals):
+					found.Terminals = append(found.Terminals, surveyed(h.openSessionInfoLocked(at), ""))
+				}
 			}
 		}
 	})
@@ -40,14 +42,13 @@ func (h *Host) survey(c *caller, _ none) (protocol.Surveyed, error) {
 	return found, nil
 }
 
-func (h *Host) surveyedLocked(at place) protocol.SurveyedPane {
-	info := h.sessionInfoLocked(at)
-	surveyed := protocol.SurveyedPane{ID: info.ID, Name: info.Name, Dir: info.Pane.Dir, Running: info.Pane.Command, State: info.Pane.State}
+func surveyed(info protocol.SessionInfo, starter protocol.Starter) protocol.SurveyedPane {
+	pane := protocol.SurveyedPane{ID: info.ID, Name: info.Name, Dir: info.Pane.Dir, Running: info.Pane.Command, State: info.Pane.State}
 	if agent := info.Pane.Agent; agent != nil {
-		surveyed.Running, surveyed.Question, surveyed.StartedBy = agent.Title, agent.Question, h.starterLocked(at.pane)
-		surveyed.State = cmp.Or(surveyed.State, stateUnknown)
+		pane.Running, pane.Question, pane.StartedBy = agent.Title, agent.Question, starter
+		pane.State = cmp.Or(pane.State, stateUnknown)
 	}
-	return surveyed
+	return pane
 }
 
 func (h *Host) inspect(c *caller, args protocol.ReadArgs) (seen protocol.Inspected, _ error) {
@@ -59,7 +60,7 @@ func (h *Host) inspect(c *caller, args protocol.ReadArgs) (seen protocol.Inspect
 		return seen, err
 	}
 	text, err := h.readSession(c, args)
-	h.locked(func() { seen.SurveyedPane = h.surveyedLocked(at) })
+	h.locked(func() { seen.SurveyedPane = surveyed(text.SessionInfo, h.starterLocked(at)) })
 	seen.Text = strings.Join(text.Lines, "\n")
 	if agent := text.Pane.Agent; agent != nil && !agent.Chat {
 		seen.ScreenOnly = len(text.Lines) < args.Lines && !slices.Contains(text.Lines, screenFollows) && len(text.Lines) <= text.Pane.Size.Rows

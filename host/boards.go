@@ -61,7 +61,7 @@ func addBoardCommands(t commandTable) {
 }
 
 // restoreBoards gives a place to any pane that an edited state file left without one.
-func (h *Host) restoreBoards(*caller) {
+func (h *Host) restoreBoards() {
 	h.locked(func() {
 		for in, tab := range h.state.Tabs() {
 			if in.Board != nil && tab.Item == nil {

@@ -153,7 +153,7 @@ func (h *Host) answerLocked(c *caller, args protocol.AnswerArgs) error {
 		k.asker.self.Grants = append(k.asker.self.Grants, k.needs...)
 	}
 	h.serving.Go(func() {
-		result, err := k.act(&k.asker)
+		result, err := h.guarded("an approved action", func() (json.RawMessage, error) { return k.act(&k.asker) })
 		h.locked(func() { h.finishCardLocked(k, result, err) })
 	})
 	return nil
@@ -178,7 +178,7 @@ func (h *Host) tellOutcomeLocked(k *card) {
 		outcome = "This was not done (" + k.err.Error() + ")"
 	}
 	if p := h.panes[k.Pane]; p != nil {
-		_, _ = h.postLocked(&caller{}, p, h.masker.Mask(fmt.Sprintf("%s: %.500s", outcome, k.Action))) // The log has it, if the agent takes no messages.
+		_, _ = h.postLocked(&caller{}, p, fmt.Sprintf("%s: %.500s", outcome, h.masker.Mask(k.Action))) // The log has it, if the agent takes no messages.
 	}
 }
 

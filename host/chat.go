@@ -8,13 +8,13 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"berth/agents"
 	"berth/agents/chat"
 	"berth/host/pane"
 	"berth/protocol"
 	"berth/shell"
+	"berth/workspace"
 )
 
 func addChatCommands(t commandTable) {
@@ -31,6 +31,7 @@ func addChatCommands(t commandTable) {
 	}))
 	addForWindows(t, protocol.SetChatDraft, onContent(func(in *chatPane, c *caller, draft chat.Message) (none, error) {
 		in.SetDraft(draft, in.viewOf(c))
+		in.keepDraftSoon()
 		return none{}, nil
 	}))
 	addForWindows(t, protocol.AttachToChat, onContent((*chatPane).attach), slow)
@@ -46,7 +47,7 @@ type chatPane struct {
 	*chat.Conversation
 	pane       *livePane
 	commandFor func(c *caller, line string) shell.Command
-	closing    sync.Once
+	draft      keptDraft
 }
 
 func (h *Host) startChat(l launch, p *livePane, command shell.Command, options pane.Options) (_ *pane.Pane, err error) {
@@ -65,10 +66,10 @@ func (h *Host) startChat(l launch, p *livePane, command shell.Command, options p
 	if in.Conversation, err = chat.Start(settings); err != nil {
 		return nil, err
 	}
-	p.content, a.line = in, in
+	p.content, p.kind, a.line = in, workspace.KindChat, in
+	in.draft.saved = settings.Draft
 	go func() {
 		in.changed() // It waits until the pane has its place.
-		h.saveDraft(p.id, chat.Message{})
 		in.Run(l.Agent.Prompt)
 	}()
 	return pane.Attach(in, options), nil
@@ -82,6 +83,7 @@ func (in *chatPane) changed() {
 		h.snapshotsChangedSoonLocked()
 	})
 	in.pane.observe()
+	in.keepDraftSoon() // A queued message may have gone.
 }
 
 func (in *chatPane) Read(buffer []byte) (int, error) { return in.Text().Read(buffer) }
@@ -101,9 +103,7 @@ func (in *chatPane) describeLocked(*protocol.PaneInfo, bool) {}
 func (in *chatPane) atRisk() []string                        { return in.AtRisk() }
 func (in *chatPane) watchLocked(w *window) watcher           { return chatWatcher{in.Watch(w.wake)} }
 
-func (in *chatPane) close() {
-	in.closing.Do(func() { in.pane.host.saveDraft(in.pane.id, in.Unsent()) })
-}
+func (in *chatPane) close() { in.keepDraft(true) }
 
 type chatWatcher struct{ *chat.View }
 
@@ -129,6 +129,7 @@ func (h *Host) sendToChat(c *caller, args protocol.For[chat.Message]) (none, err
 	if err != nil {
 		return none{}, err
 	}
+	defer in.keepDraftSoon()
 	line, isCommand := strings.CutPrefix(args.Value.Text, "!")
 	switch line = strings.TrimSpace(line); {
 	case !isCommand:

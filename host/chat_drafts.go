@@ -6,10 +6,13 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
-	"github.com/natefinch/atomic"
+	atomicfile "github.com/natefinch/atomic"
 
 	"berth/agents/chat"
 	"berth/workspace"
@@ -22,7 +25,43 @@ type chats struct {
 	jobs sync.Mutex
 }
 
-// draftsFile holds what was unsent in the chats that have stopped but are still in a tab.
+// draftDelay lets one write serve a run of typing, and is the most of it that a killed host loses.
+const draftDelay = time.Second
+
+// keptDraft is what the file has of one chat's unsent text.
+type keptDraft struct {
+	due atomic.Bool
+	// mu guards the rest, and is taken before chats.drafts.
+	mu    sync.Mutex
+	saved chat.Message
+	// final is set once the chat has closed, after which its pane's next chat owns the entry.
+	final bool
+}
+
+func (in *chatPane) keepDraftSoon() {
+	if !in.draft.due.Swap(true) {
+		time.AfterFunc(draftDelay, func() {
+			in.draft.due.Store(false)
+			in.keepDraft(false)
+		})
+	}
+}
+
+func (in *chatPane) keepDraft(final bool) {
+	kept := &in.draft
+	kept.mu.Lock()
+	defer kept.mu.Unlock()
+	if kept.final {
+		return
+	}
+	// The final write also drops the entry of a pane that has closed.
+	if unsent := in.Unsent(); final || !reflect.DeepEqual(unsent, kept.saved) {
+		kept.saved, kept.final = unsent, final
+		in.pane.host.saveDraft(in.pane.id, unsent)
+	}
+}
+
+// draftsFile holds what is unsent in each chat that is still in a tab.
 func (h *Host) draftsFile() string { return filepath.Join(h.paths.State, "chat-drafts.json") }
 
 func (h *Host) readDrafts() map[workspace.PaneID]chat.Message {
@@ -57,7 +96,7 @@ func (h *Host) saveDraft(id workspace.PaneID, draft chat.Message) {
 		return
 	}
 	data, _ := json.Marshal(drafts)
-	if err := atomic.WriteFile(h.draftsFile(), bytes.NewReader(data)); err != nil {
+	if err := atomicfile.WriteFile(h.draftsFile(), bytes.NewReader(data)); err != nil {
 		h.report("A chat's unsent message could not be saved: " + err.Error())
 	}
 }

@@ -117,7 +117,7 @@ func (h *Host) closeTabLocked(tab *workspace.Tab) {
 func (h *Host) endLocked(p *livePane) {
 	delete(h.panes, p.id)
 	h.agentGoneLocked(p)
-	h.documentOwnerClosedLocked(p)
+	h.documentOwnerClosedLocked()
 	h.offers = slices.DeleteFunc(h.offers, func(o offer) bool { return o.Pane == p.id })
 	h.ending.Go(p.Close)
 	h.memory.trimSoon()

@@ -156,7 +156,7 @@ func (h *Host) documentsInUseLocked() (ids []document.ID) {
 }
 
 // documentOwnerClosedLocked follows the closing of any pane. A panel in view outlasts its owner.
-func (h *Host) documentOwnerClosedLocked(*livePane) {
+func (h *Host) documentOwnerClosedLocked() {
 	if len(h.documents.open) > 0 {
 		h.ending.Go(h.retireDocuments)
 	}

@@ -18,7 +18,7 @@ func (h *Host) transcriptOf(p *livePane) (file transcript.File, found bool) {
 	var session agents.Session
 	env, a := p.opener, (*liveAgent)(nil)
 	h.locked(func() {
-		if info := h.agentInfoLocked(p); info != nil {
+		if info := p.agentInfoLocked(); info != nil {
 			session = info.Session
 		}
 		if a = p.agent; a != nil {
@@ -101,7 +101,7 @@ func (h *Host) recoverTabs(c *caller, args protocol.RecoverArgs) (plan transcrip
 	var open []string
 	h.locked(func() {
 		for _, p := range h.panes {
-			if info := h.agentInfoLocked(p); info != nil {
+			if info := p.agentInfoLocked(); info != nil {
 				open = append(open, info.Conversation)
 			}
 		}

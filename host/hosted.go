@@ -11,8 +11,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/shirou/gopsutil/v4/process"
-
 	"berth/agents"
 	kept "berth/agents/hosting"
 	"berth/config"
@@ -135,19 +133,14 @@ func (p *livePane) outlivesQuit() bool {
 }
 
 // underKeeper finds a hosted agent that no pane has taken up yet, as after Quit, so that it is not taken for the person.
-func (h *Host) underKeeper(pid int) bool {
+func (h *Host) underKeeper(lineage []int) bool {
 	if keepers, _ := os.ReadDir(h.keepersDir()); len(keepers) == 0 {
 		return false
 	}
-	for seen := []int{0, 1}; !slices.Contains(seen, pid); {
-		ancestor := &process.Process{Pid: int32(pid)}
-		if argv, _ := ancestor.CmdlineSlice(); kept.IsKeeper(argv) && filepath.Dir(argv[2]) == h.keepersDir() {
-			return true
-		}
-		parent, _ := ancestor.Ppid() // Zero, once it has gone, ends the walk.
-		seen, pid = append(seen, pid), int(parent)
-	}
-	return false
+	return slices.ContainsFunc(lineage, func(pid int) bool {
+		argv := argumentsOf(pid)
+		return kept.IsKeeper(argv) && filepath.Dir(argv[2]) == h.keepersDir()
+	})
 }
 
 // keptAgent is the line to an agent in tmux or Herdr, and its terminal as agents.Deliver sees it.

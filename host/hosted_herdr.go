@@ -100,8 +100,13 @@ func (h *Host) inspectInHerdr(c *caller, args protocol.ReadArgs) (protocol.Inspe
 	if err != nil {
 		return protocol.Inspected{}, err
 	}
-	text, screenOnly, err := now.Read(c.ctx, args.Lines)
-	lines := h.linesFor(c, args.Lines, func(int) []string { return strings.Split(strings.TrimRight(text, "\n"), "\n") })
+	var screenOnly bool
+	lines := h.linesFor(c, args.Lines, func(n int) []string {
+		var text string
+		text, screenOnly, err = now.Read(c.ctx, n)
+		return strings.Split(strings.TrimRight(text, "\n"), "\n")
+	})
+	screenOnly = screenOnly && len(lines) < args.Lines // Masking asks for more than the caller did.
 	return protocol.Inspected{SurveyedPane: surveyedInHerdr(now), Text: strings.Join(lines, "\n"), ScreenOnly: screenOnly}, err
 }
 

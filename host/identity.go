@@ -25,8 +25,9 @@ func (h *Host) hello(c *caller, args protocol.Caller) (protocol.HostInfo, error)
 	var p *livePane
 	if args.Token == "" {
 		var underAgent bool
-		p, underAgent = h.paneAround(protocol.PeerPID(c.conn))
-		args.Agent = args.Agent || underAgent || p == nil && h.underKeeper(protocol.PeerPID(c.conn))
+		lineage := lineageOf(protocol.PeerPID(c.conn))
+		p, underAgent = h.paneAround(lineage)
+		args.Agent = args.Agent || underAgent || p == nil && h.underKeeper(lineage)
 	} else if h.locked(func() { p = h.tokens[args.Token] }); p != nil {
 		<-p.placed // An agent can be quicker than the rest of its template.
 	}
@@ -56,28 +57,40 @@ func (h *Host) hello(c *caller, args protocol.Caller) (protocol.HostInfo, error)
 
 // paneAround returns the pane that a process descends from, with its agent up to date, or nil.
 // underAgent finds one that does not lead the pane, as in a pipeline or behind a script.
-func (h *Host) paneAround(pid int) (_ *livePane, underAgent bool) {
+func (h *Host) paneAround(lineage []int) (_ *livePane, underAgent bool) {
 	byPID := map[int]*livePane{}
 	h.locked(func() {
 		for _, p := range h.panes {
 			byPID[p.PID()] = p
 		}
 	})
-	var seen []int
-	for len(byPID) > 0 && pid > 1 && pid != os.Getpid() && !slices.Contains(seen, pid) {
+	for i, pid := range lineage {
 		if p := byPID[pid]; p != nil {
 			p.Refresh()
 			p.observe()
-			return p, slices.ContainsFunc(seen, func(ancestor int) bool {
-				argv, _ := (&process.Process{Pid: int32(ancestor)}).CmdlineSlice()
-				_, isAgent := h.catalog().Recognise(argv)
+			return p, slices.ContainsFunc(lineage[:i], func(between int) bool {
+				_, isAgent := h.catalog().Recognise(argumentsOf(between))
 				return isAgent
 			})
 		}
-		parent, _ := (&process.Process{Pid: int32(pid)}).Ppid() // Zero, once it has gone, ends the walk.
-		seen, pid = append(seen, pid), int(parent)
 	}
 	return nil, false
+}
+
+// lineageOf returns a process and its ancestors. It stops at the host, since what that starts
+// is no agent's, even if an agent started the host.
+func lineageOf(pid int) (lineage []int) {
+	for pid > 1 && pid != os.Getpid() && !slices.Contains(lineage, pid) {
+		parent, _ := (&process.Process{Pid: int32(pid)}).Ppid() // Zero, once it has gone, ends the walk.
+		lineage, pid = append(lineage, pid), int(parent)
+	}
+	return lineage
+}
+
+// argumentsOf returns none for a process that has gone.
+func argumentsOf(pid int) []string {
+	argv, _ := (&process.Process{Pid: int32(pid)}).CmdlineSlice()
+	return argv
 }
 
 // stillAgentLocked ends a connection's rights along with the agent that it spoke for.
@@ -105,6 +118,14 @@ func (c *caller) ownPane() workspace.PaneID {
 		return ""
 	}
 	return workspace.PaneID(c.env.Get("BERTH_PANE"))
+}
+
+// opened reports whether a tab began with a pane that the calling agent opened.
+func (c *caller) opened(tab *workspace.Tab) bool {
+	if main := tab.Pane(tab.Main); main != nil {
+		return main.Parent == c.self.ID
+	}
+	return onlyItsOwn(c.self, tab)
 }
 
 // parent is the Parent of the panes that a caller opens.

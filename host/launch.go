@@ -63,10 +63,11 @@ func (l launch) record(c *caller, p *livePane) workspace.Pane {
 func (h *Host) start(c *caller, l launch) (*livePane, error) {
 	p := &livePane{
 		host: h, id: l.id, isShell: len(l.Command) == 0 && l.Agent == nil && l.attach == nil && l.Kind() == workspace.KindTerminal, transient: l.Transient,
-		startDir: l.dir, opener: c.env, placed: make(chan struct{}),
+		kind: l.Kind(), startDir: l.dir, opener: c.env, placed: make(chan struct{}),
 	}
 	if l.Agent != nil {
-		p.agentDir = l.dir
+		agent, _ := h.catalog().Lookup(l.Agent.Session.Agent) // One that has left the settings goes by its name.
+		p.agentDir, p.resumable = l.dir, &protocol.AgentInfo{Session: l.Agent.Session, Title: cmp.Or(agent.Title, l.Agent.Session.Agent)}
 	}
 	options := pane.Options{
 		Dir:        l.dir,
@@ -78,7 +79,8 @@ func (h *Host) start(c *caller, l launch) (*livePane, error) {
 	}
 	h.locked(func() { options.Appearance = h.appearance })
 	if l.dormant && !h.runsOn(l.id) {
-		p.program, p.dormant, p.Pane = l.Agent.Session.Agent, true, pane.Ended("", options)
+		p.program, p.Pane = l.Agent.Session.Agent, pane.Ended("", options)
+		p.dormant, p.resumable.Dormant = true, true
 		return p, nil
 	}
 	var err error

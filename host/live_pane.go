@@ -21,6 +21,9 @@ type livePane struct {
 	transient bool
 	program   string
 	startDir  string
+	kind      workspace.Kind
+	// resumable is the agent that the pane was to start, for while it has none running.
+	resumable *protocol.AgentInfo
 	// content is set where the pane shows something other than its terminal.
 	content content
 	// stop, if set, ends the command whose output the pane follows.

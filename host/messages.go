@@ -108,11 +108,12 @@ func (h *Host) postLocked(c *caller, to *livePane, text string) (*envelope, erro
 }
 
 func (h *Host) composeLocked(c *caller, text string) (*agents.Message, error) {
+	text = h.masker.Mask(text)
 	switch own, open := h.placeOfLocked(c.parent()); {
 	case open:
-		return agents.NewMessage(agents.Sender{ID: string(sessionID(own)), Name: h.tabNameLocked(own.tab)}, text)
+		return agents.NewMessage(agents.Sender{ID: string(sessionID(own)), Name: h.masker.Mask(h.tabNameLocked(own.tab))}, text)
 	case c.window != nil:
-		return agents.NewNote("About these changes:", h.masker.Mask(text))
+		return agents.NewNote("About these changes:", text)
 	case c.connection == nil:
 		return agents.NewNote("[Message from Berth]", text)
 	}

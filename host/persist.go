@@ -81,7 +81,7 @@ func (h *Host) restoreTabs(c *caller) {
 		})
 		_ = h.place(h.startAgain(c, launches), func() error { return nil }) // It fails only while quitting.
 		h.keepRepoTerminals(c)
-		h.restoreBoards(c)
+		h.restoreBoards()
 	})
 }
 

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"berth/agents"
+	"berth/agents/transcript"
 	"berth/protocol"
 	"berth/workspace"
 )
@@ -71,7 +73,7 @@ func (h *Host) relateLocked(c *caller, target *protocol.Target) (r relation, err
 		r.name = fmt.Sprintf("the %s pane of %s", r.pane.program, r.name)
 	}
 	r.self, r.ownTab = r.pane.id == c.self.ID, r.tab == ownTab
-	r.parent, r.child = r.pane.id == c.self.Parent, r.tab.Pane(r.pane.id).Parent == c.self.ID
+	r.parent, r.child = r.pane.id == c.self.Parent, r.record().Parent == c.self.ID
 	if ownTab != nil {
 		r.sameGroup = ownTab.Group != "" && ownTab.Group == r.tab.Group
 		// By where the agents started, since an agent can move its own tab.
@@ -84,6 +86,11 @@ func (r relation) inReach() bool { return r.ownTab || r.parent || r.child || r.s
 
 // readable is false of the assistant, whose chat holds whatever it has read.
 func (r relation) readable() bool { return (r.inReach() || r.sameRepository) && !r.workspace.Assistant }
+
+// startedItsAgent is false of a child whose agent, and so whose permissions, the person chose.
+func (r relation) startedItsAgent() bool {
+	return r.child && !r.record().ByPerson && !r.pane.agent.byHand
+}
 
 // onlyItsOwn reports whether a tab holds nothing but an agent's own pane and those it opened.
 func onlyItsOwn(self *workspace.Pane, tab *workspace.Tab) bool {
@@ -114,6 +121,18 @@ func (c *caller) worksIn(dir string) bool {
 	return c.agent != nil && filepath.IsAbs(dir) && c.agent.inGit && root == c.agent.project
 }
 
+// beginningOf returns the folder that a session's conversation began in, or else dir.
+func (c *caller) beginningOf(session agents.Session, dir string) string {
+	env := c.env
+	if c.agent != nil {
+		env = c.agent.env
+	}
+	if file, found := transcript.Locate(env).Find(session.Agent, session.Conversation); found {
+		return cmp.Or(file.Dir(), dir)
+	}
+	return dir
+}
+
 // judgeProgramLocked describes what a new pane would run in dir.
 func (h *Host) judgeProgramLocked(c *caller, program *protocol.Program, dir string, r *ruling) (what string, _ error) {
 	if err := h.countOpeningLocked(c); err != nil {
@@ -133,7 +152,15 @@ func (h *Host) judgeProgramLocked(c *caller, program *protocol.Program, dir stri
 				what += fmt.Sprintf(" (%s %s)", choice[0], choice[1])
 			}
 		}
-		r.unless(!program.Agent.Resume || c.worksIn(dir), grantHistory, "")
+		if program.Agent.Resume {
+			began := c.beginningOf(session, dir)
+			if slices.Contains(h.assistantDirs(), began) {
+				return "", errors.New("that conversation is the assistant's, and cannot become a tab")
+			} else if began != dir {
+				what += ", begun in " + began + ","
+			}
+			r.unless(c.worksIn(dir) && c.worksIn(began), grantHistory, "")
+		}
 		if program.Agent.Session = session; session.SkipPermissions {
 			what += " with its permission prompts skipped"
 			r.unless(c.unchecked(), grantSkip, "")

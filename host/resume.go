@@ -32,17 +32,18 @@ var errRestarting = errors.New("that agent is already being restarted")
 // change, which may be nil, has the last say on how.
 func (h *Host) restart(c *caller, old *livePane, change func(*protocol.AgentSpec)) (*livePane, error) {
 	var l launch
+	var byHand bool
 	opener := *c
 	err := h.look(func() error {
 		at, open := h.placeOfLocked(old.id)
-		info := h.agentInfoLocked(old)
+		info := old.agentInfoLocked()
 		switch {
 		case !open || at.pane != old || old.replacing:
 			return errRestarting
 		case info == nil:
 			return errors.New("no agent runs in this pane")
 		}
-		if old.agent != nil && old.agent.byHand {
+		if byHand = info.ByHand; byHand {
 			opener.env = old.agent.env
 		} else if c.window == nil && !old.dormant {
 			opener.env = old.opener
@@ -69,6 +70,7 @@ func (h *Host) restart(c *caller, old *livePane, change func(*protocol.AgentSpec
 		}
 		record := h.recordLocked(old.id)
 		grants := record.Grants
+		record.ByPerson = record.ByPerson || byHand
 		h.agentGoneLocked(old)
 		record.Agent, record.Dir, record.Grants = l.record(c, p).Agent, l.dir, grants
 		return nil
@@ -134,7 +136,7 @@ func (h *Host) switchAccount(c *caller, args protocol.SwitchAccountArgs) (switch
 		return switched, err
 	}
 	var info *protocol.AgentInfo
-	if h.locked(func() { info = h.agentInfoLocked(at.pane) }); info == nil || info.ByHand {
+	if h.locked(func() { info = at.pane.agentInfoLocked() }); info == nil || info.ByHand {
 		return switched, errors.New("only an agent that Berth started can switch accounts")
 	}
 	if agent, err := h.catalog().Lookup(info.Agent); err != nil || !agent.TakesAccount {

@@ -101,7 +101,10 @@ func mayResize(h *Host, c *caller, args *protocol.ResizeArgs) (ruling, error) {
 
 func mayMoveTab(h *Host, c *caller, args *protocol.MoveTabArgs) (ruling, error) {
 	*args = protocol.MoveTabArgs{Target: args.Target, Group: cmp.Or(args.Group, protocol.NoGroup), Placement: args.Placement}
-	r, err := h.onTabLocked(c, &args.Target, "Move TARGET", grantArrange, arrangeable)
+	// A whole tab moves, and in the agent's group all of its panes would be in reach.
+	r, err := h.onTabLocked(c, &args.Target, "Move TARGET", grantArrange, func(to relation) bool {
+		return to.ownTab || (to.child && c.opened(to.tab))
+	})
 	if err != nil || args.Group == protocol.NoGroup {
 		args.Workspace = ""
 		r.action += " out of its group"
@@ -147,11 +150,11 @@ func mayInterrupt(h *Host, c *caller, target *protocol.Target) (ruling, error) {
 func mayMessage(h *Host, c *caller, args *protocol.MessageArgs) (ruling, error) {
 	var refusal error
 	r, err := h.onTabLocked(c, &args.Target, "Send this message to the agent in TARGET:\n"+args.Text, grantMessage, func(to relation) bool {
-		if refusal = cmp.Or(to.takesMessagesLocked(), h.assistantMayHear(to.place)); refusal != nil || to.self || to.parent || to.child {
+		if refusal = cmp.Or(to.takesMessagesLocked(), h.assistantMayHear(to.place)); refusal != nil || to.self || to.parent || to.startedItsAgent() {
 			return true
 		}
 		// Or an agent that is held to its prompts could have its bidding done by one that is not.
-		return to.inReach() && (!to.pane.agent.session.SkipPermissions || c.agent.session.SkipPermissions)
+		return to.inReach() && (!to.pane.agent.session.SkipPermissions || (c.agent != nil && c.agent.session.SkipPermissions))
 	})
 	return r, cmp.Or(err, refusal, h.countMessageLocked(c))
 }

@@ -147,7 +147,7 @@ func (h *Host) serve(conn net.Conn) {
 }
 
 func (h *Host) answer(c *caller, request protocol.Request) {
-	result, err := h.run(c, request)
+	result, err := h.guarded(request.Command, func() (json.RawMessage, error) { return h.run(c, request) })
 	response := protocol.Response{ID: request.ID, Result: result}
 	switch {
 	case err != nil && request.ID == 0:
@@ -164,13 +164,18 @@ func (h *Host) answer(c *caller, request protocol.Request) {
 	}
 }
 
-func (h *Host) run(c *caller, request protocol.Request) (result json.RawMessage, err error) {
+// guarded makes an error of a panic in a command, which would otherwise end every pane.
+func (h *Host) guarded(name string, work func() (json.RawMessage, error)) (_ json.RawMessage, err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			log.Printf("%s: %v\n%s", request.Command, fault, debug.Stack())
-			err = fmt.Errorf("%s hit a fault in Berth; see %s", request.Command, protocol.LogFile(h.paths))
+			log.Printf("%s: %v\n%s", name, fault, debug.Stack())
+			err = fmt.Errorf("%s hit a fault in Berth; see %s", name, protocol.LogFile(h.paths))
 		}
 	}()
+	return work()
+}
+
+func (h *Host) run(c *caller, request protocol.Request) (json.RawMessage, error) {
 	command, known := h.commands[request.Command]
 	switch {
 	case !known:

@@ -175,7 +175,7 @@ func (h *Host) paneInfoLocked(p *livePane) protocol.PaneInfo {
 		Dir:       now.WorkDir,
 		Size:      now.Size,
 		State:     h.stateLocked(p),
-		Agent:     h.agentInfoLocked(p),
+		Agent:     p.agentInfoLocked(),
 		ExitCode:  now.ExitCode,
 		Failed:    now.LastCommandFailed,
 		Attention: p.attention,
@@ -183,9 +183,7 @@ func (h *Host) paneInfoLocked(p *livePane) protocol.PaneInfo {
 		Stoppable: p.stop != nil && now.ExitCode == nil,
 	}
 	if p.content != nil {
-		if record := h.recordLocked(p.id); record != nil {
-			info.Kind = record.Kind()
-		}
+		info.Kind = p.kind
 		p.content.describeLocked(&info, false)
 	} else if !p.isShell && now.ExitCode == nil {
 		info.Command = cmp.Or(info.Command, p.program)
@@ -199,10 +197,14 @@ func (h *Host) paneInfoLocked(p *livePane) protocol.PaneInfo {
 	return info
 }
 
+func (h *Host) openSessionInfoLocked(at place) protocol.SessionInfo {
+	return protocol.SessionInfo{ID: sessionID(at), Name: h.tabNameLocked(at.tab), Pane: h.paneInfoLocked(at.pane)}
+}
+
 // sessionInfoLocked also describes a pane that has closed or been restarted since it was found.
 func (h *Host) sessionInfoLocked(at place) protocol.SessionInfo {
 	if now, open := h.placeOfLocked(at.pane.id); open {
-		return protocol.SessionInfo{ID: sessionID(now), Name: h.tabNameLocked(now.tab), Pane: h.paneInfoLocked(now.pane)}
+		return h.openSessionInfoLocked(now)
 	}
 	return protocol.SessionInfo{ID: sessionID(at), Name: cmp.Or(at.tab.Name, at.pane.program), Pane: h.paneInfoLocked(at.pane)}
 }

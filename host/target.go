@@ -23,6 +23,8 @@ func (at place) opened() protocol.Opened {
 	return protocol.Opened{Tab: at.tab.ID, Pane: at.pane.id, Group: at.tab.Group, Workspace: at.workspace.ID}
 }
 
+func (at place) record() *workspace.Pane { return at.tab.Pane(at.pane.id) }
+
 // sessionID is the id by which agents know a pane.
 func sessionID(at place) protocol.Target {
 	if at.tab.Main == at.pane.id {

@@ -39,7 +39,7 @@ func (h *Host) launchTemplate(c *caller, args protocol.LaunchArgs) (launched pro
 		if launched.Review = review; err != nil || review != nil {
 			return err
 		}
-		if live := h.liveGroupLocked(t); live != nil && (!args.Again || content.Toolbar) && (live.Toolbar || len(t.in.TabsOf(live.ID)) > 0) {
+		if live := h.liveGroupsLocked(t.in)[t]; live != nil && (!args.Again || content.Toolbar) && (live.Toolbar || len(t.in.TabsOf(live.ID)) > 0) {
 			launched.WasRunning = true
 			h.announceLocked(c, t.in, live, &launched)
 			return nil
@@ -76,7 +76,7 @@ func (h *Host) launchTemplate(c *caller, args protocol.LaunchArgs) (launched pro
 		if err := h.roomForLocked(c, len(panes)); err != nil {
 			return err
 		}
-		if earlier := h.liveGroupLocked(t); earlier != nil && len(t.in.TabsOf(earlier.ID)) == 0 {
+		if earlier := h.liveGroupsLocked(t.in)[t]; earlier != nil && len(t.in.TabsOf(earlier.ID)) == 0 {
 			// It was left with only its saved terminals, and gives way.
 			group.Terminals = append(group.Terminals, slices.DeleteFunc(earlier.Terminals, func(saved *workspace.Terminal) bool { return saved.Pinned })...)
 			t.in.RemoveGroup(earlier)
@@ -217,7 +217,7 @@ func (h *Host) startSession(c *caller, base launch, session clave.Session) (*wor
 			tab.Main = l.id
 		}
 		record := l.record(c, p)
-		record.Command = l.Typed
+		record.Command, record.ByPerson, record.ForAssistant = l.Typed, l.Agent != nil, false
 		tab.Panes, panes, ids = append(tab.Panes, &record), append(panes, p), append(ids, l.id)
 	}
 	tab.Layout = session.Node(ids)

@@ -59,29 +59,37 @@ func (h *Host) templatesLocked(in *workspace.Workspace) (all []template) {
 // templateOfLocked returns the template that a live group is pinned to: by name, which survives
 // a reordering of the file, else by position, which survives a renaming.
 func (h *Host) templateOfLocked(in *workspace.Workspace, group *workspace.Group) (template, bool) {
-	source := group.Source
-	if source == nil {
+	source, f := group.Source, h.followed[in.ID]
+	if source == nil || f == nil {
 		return template{}, false
 	}
-	inFile := slices.DeleteFunc(h.templatesLocked(in), func(t template) bool { return t.file.Path != source.Path })
-	inPlace := source.Index >= 0 && source.Index < len(inFile)
-	if named := slices.IndexFunc(inFile, func(t template) bool { return t.group().Name == source.Name }); named >= 0 && (!inPlace || inFile[source.Index].group().Name != source.Name) {
-		return inFile[named], true
+	i := slices.IndexFunc(f.files, func(file *layoutFile) bool { return file.Path == source.Path })
+	if i < 0 {
+		return template{}, false
 	}
-	if inPlace && (inFile[source.Index].group().Name == source.Name || !slices.Contains(source.Names, inFile[source.Index].group().Name)) {
-		return inFile[source.Index], true
+	file := f.files[i]
+	inPlace := source.Index >= 0 && source.Index < len(file.Groups)
+	if inPlace && file.Groups[source.Index].Name == source.Name {
+		return template{in, file, source.Index}, true
+	}
+	if named := slices.Index(file.names(), source.Name); named >= 0 {
+		return template{in, file, named}, true
+	}
+	if inPlace && !slices.Contains(source.Names, file.Groups[source.Index].Name) {
+		return template{in, file, source.Index}, true
 	}
 	return template{}, false
 }
 
-// liveGroupLocked returns the newest group that a template was launched as, or nil.
-func (h *Host) liveGroupLocked(t template) *workspace.Group {
-	for _, group := range slices.Backward(t.in.Groups) {
-		if own, pinned := h.templateOfLocked(t.in, group); pinned && own == t {
-			return group
+// liveGroupsLocked returns the newest group that each of a workspace's templates was launched as.
+func (h *Host) liveGroupsLocked(in *workspace.Workspace) map[template]*workspace.Group {
+	live := map[template]*workspace.Group{}
+	for _, group := range in.Groups {
+		if t, pinned := h.templateOfLocked(in, group); pinned {
+			live[t] = group
 		}
 	}
-	return nil
+	return live
 }
 
 func (h *Host) findTemplateLocked(c *caller, within protocol.WorkspaceTarget, target protocol.TemplateID) (template, error) {
@@ -123,9 +131,9 @@ func (h *Host) trustLocked(file *layoutFile) {
 	}
 }
 
-func (h *Host) describeLocked(t template) protocol.Template {
+func (h *Host) describeLocked(t template, live *workspace.Group) protocol.Template {
 	described := protocol.Template{ID: t.id(), Workspace: t.in.ID, File: t.file.Path, Group: t.group(), Trusted: h.trustedLocked(t.file)}
-	if live := h.liveGroupLocked(t); live != nil {
+	if live != nil {
 		described.Live = live.ID
 	}
 	return described
@@ -143,8 +151,9 @@ func (h *Host) templates(c *caller, id workspace.ID) (layouts protocol.Layouts, 
 			if id != "" && in.ID != id {
 				continue
 			}
+			live := h.liveGroupsLocked(in)
 			for _, t := range h.templatesLocked(in) {
-				layouts.Templates = append(layouts.Templates, h.describeLocked(t))
+				layouts.Templates = append(layouts.Templates, h.describeLocked(t, live[t]))
 			}
 			if f := h.followed[in.ID]; in.ID == id && f != nil {
 				dir, layouts.Problems, layouts.Profile, layouts.PinPath = in.Dir, f.problems, h.layoutOptionsLocked(in).Profile, h.pinPathLocked(in)

@@ -50,6 +50,8 @@ type Pane struct {
 	Parent PaneID `json:"parent,omitempty"`
 	// ForAssistant marks an agent that the assistant started, or that such an agent did.
 	ForAssistant bool `json:"for_assistant,omitzero"`
+	// ByPerson marks an agent that the person set up, in a template or by hand, whoever opened its pane.
+	ByPerson bool `json:"by_person,omitzero"`
 	// Grants are what the person has allowed this pane's agent for good.
 	Grants []Grant `json:"grants,omitempty"`
 	// SidePanel is the document that this pane's agent has put before the person.

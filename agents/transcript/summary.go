@@ -51,6 +51,9 @@ func (f File) opening() (o opening) {
 	return o
 }
 
+// Dir returns the folder that the conversation began in.
+func (f File) Dir() string { return f.opening().dir }
+
 // IsSubagent reports whether another conversation started this one as its helper.
 func (f File) IsSubagent() bool { return f.opening().isSubagent }
 

@@ -3,6 +3,8 @@
 package host
 
 import (
+	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,14 +18,39 @@ import (
 	"berth/workspace"
 )
 
-func TestASecretRequestExpires(t *testing.T) {
-	home := t.TempDir()
+func quietHome(t *testing.T) (home string, _ config.Paths) {
+	home = t.TempDir()
 	t.Setenv("HOME", home)
 	t.Setenv("BERTH_HOME", home)
 	paths, err := config.Locate()
 	check(t, err)
 	check(t, os.WriteFile(paths.Config, []byte("[notifications]\nenabled = false\n"), 0o600))
+	return home, paths
+}
 
+func TestAFaultInAnApprovedActionSparesTheHost(t *testing.T) {
+	_, paths := quietHome(t)
+	h, err := Open(paths, nil)
+	check(t, err)
+	defer h.listener.Close()
+	asker := &caller{ctx: t.Context(), self: &workspace.Pane{ID: workspace.NewPaneID()}}
+	ask := func() error {
+		_, err := h.enforce(asker, ruling{card: true}, nil, "request", func(*caller) (json.RawMessage, error) { panic("on purpose") })
+		return err
+	}
+	if err := ask(); !errors.Is(err, protocol.ErrPending) {
+		t.Fatalf("the request gave %v, and no card", err)
+	}
+	check(t, h.look(func() error {
+		return h.answerLocked(nil, protocol.AnswerArgs{Prompt: h.cards[0].ID, Reply: protocol.AllowOnce})
+	}))
+	if err := ask(); err == nil || !strings.Contains(err.Error(), "fault") {
+		t.Errorf("the outcome is %v", err)
+	}
+}
+
+func TestASecretRequestExpires(t *testing.T) {
+	home, paths := quietHome(t)
 	synctest.Test(t, func(t *testing.T) {
 		h, err := Open(paths, nil)
 		check(t, err)
