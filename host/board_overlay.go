@@ -79,13 +79,7 @@ func (h *Host) settleOverlayLocked(w *window) {
 	h.boards.overlays[w.record.ID] = overlay{window: w, board: w.board, keyed: w.keyed}
 	for _, tab := range w.board.Tabs {
 		if h.panes[tab.Main] == nil && !h.boards.starting[tab.Main] {
-			start, person := h.boardStarterLocked(w.board, tab), (&caller{env: w.launch.env}).background()
-			go func() {
-				start(person)
-				for _, notice := range person.notices {
-					w.notify(notice)
-				}
-			}()
+			go w.asPerson(h.boardStarterLocked(w.board, tab))
 		}
 	}
 }

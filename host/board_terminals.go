@@ -107,7 +107,7 @@ func (h *Host) abandonTerminalsLocked(board *workspace.Workspace) {
 			h.endTerminalLocked(p)
 			continue
 		}
-		h.keepAsTabLocked((&caller{env: p.opener}).background(), p)
+		h.keepAsTabLocked(personIn(p.opener), p)
 		h.reportLocked(fmt.Sprintf("%s was running on the board %q, so its terminal is now a tab.", jobs[0], board.Name))
 		for _, w := range h.windows {
 			w.workspace, w.tab = h.state.Settle(w.record)

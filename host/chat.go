@@ -145,7 +145,7 @@ func (h *Host) sendToChat(c *caller, args protocol.For[chat.Message]) (none, err
 // chatCommands returns how the person's own commands run: where the workspace's terminals do, and
 // in the agent's environment without its tokens.
 func (h *Host) chatCommands(l launch, p *livePane, agentEnv shell.Env) func(*caller, string) shell.Command {
-	opener := (&caller{env: p.opener}).background()
+	opener := personIn(p.opener)
 	env := shell.PaneEnv(agentEnv, shell.Pane{ID: string(p.id), Version: protocol.Version, BinDir: h.binDir, Extra: workspaceEnv(opener, &l.in)})
 	env, system := env.With("TERM", "dumb").Without("COLORTERM"), shell.Local(env)
 	if !l.in.Aside() {

@@ -197,7 +197,7 @@ func (h *Host) applySettings(loaded config.Loaded) {
 			h.endConsentsLocked()
 		}
 		if len(h.followed) > 0 {
-			person = (&caller{env: h.lastLaunch.env}).background()
+			person = personIn(h.lastLaunch.env)
 		}
 		if id := loaded.Settings.Workspaces.PersonalID; id != h.personalID {
 			h.personalID, workspaces = id, h.state.Shared()

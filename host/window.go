@@ -41,6 +41,15 @@ type window struct {
 	departure departure
 }
 
+// asPerson does work in the window's environment, and shows its notices there.
+func (w *window) asPerson(work func(*caller)) {
+	person := personIn(w.launch.env)
+	work(person)
+	for _, notice := range person.notices {
+		w.notify(notice)
+	}
+}
+
 func (h *Host) attach(c *caller, args protocol.AttachArgs) (attached protocol.Attached, err error) {
 	if c.window != nil {
 		return attached, errors.New("this window is already attached")
