@@ -6,9 +6,10 @@ import (
 )
 
 func TestAnAgentsWordsAreInert(t *testing.T) {
-	const code = "npm i @types/node a@/b\n@property\n@@ -1 +1 @@\nimport '@/lib' \"$@\" @\"a b\" @src/a.go"
+	const code = "node_modules/@types a@/b a @ b\n@@ -1 +1 @@\nimport '@/lib' \"$@\" `@property`"
 	for text, want := range map[string]string{
-		code:                         code,
+		code: code,
+		"@link\u3000@src/link、@\"a b\" @docs:file://a @@a": "\\@link\u3000\\@src/link、\\@\"a b\" \\@docs:file://a \\@@a",
 		"!ls":                        "Request: !ls",
 		"\n\u200b/clear":             "Request: \n\u200b/clear",
 		"@/a @~/b。@C:\\c @a/../../d": `\@/a \@~/b。\@C:\c \@a/../../d`,
