@@ -2,6 +2,7 @@
 package board
 
 import (
+	"image"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -56,12 +57,16 @@ func NewCanvas(owner Owner) *Canvas {
 			c.Objects = append(c.Objects, hint)
 		}
 		room := c.room()
-		for _, f := range c.frames {
+		stack := make([]image.Rectangle, len(c.frames))
+		for i, f := range c.frames {
 			at := f.place.Within(room)
 			if f == c.zoomed {
 				at = workspace.Frame{Extent: room}
 			}
-			kit.Place(f, pixels(at.X), pixels(at.Y), pixels(at.Width), pixels(at.Height))
+			stack[i] = image.Rect(at.X, at.Y, at.X+at.Width, at.Y+at.Height)
+		}
+		for i, f := range c.frames {
+			f.put(stack[i], exposed(stack[i:]))
 			c.Objects = append(c.Objects, f)
 		}
 		if room != c.toldRoom && room.Width > 0 {

@@ -1,6 +1,9 @@
 package board
 
 import (
+	"image"
+	"slices"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
@@ -30,7 +33,8 @@ type frame struct {
 	outline kit.Tone
 	// strip is set for a terminal.
 	strip *strip
-	body  *kit.Drawing
+	// exposed is what no other frame covers.
+	exposed region
 	// place runs ahead of the host's while it is dragged, and while moves are unanswered.
 	place      workspace.Frame
 	dragging   bool
@@ -39,18 +43,21 @@ type frame struct {
 
 func newFrame(c *Canvas, kind workspace.Kind) *frame {
 	f := &frame{canvas: c, area: c.owner.NewArea(), title: kit.NewLabel("", kit.Face{})}
-	f.title.Icon, f.body = appOf(kind).Icon, kit.Draw(nil, f.arrangeBody, f.area)
+	f.title.Icon = appOf(kind).Icon
+	// Most often an L shows of a covered frame, so each of its arms has a surface.
+	upper, lower := kit.NewBox(), kit.NewBox()
+	upperHole, lowerHole, areaHole := newPeephole(upper.Rectangle), newPeephole(lower.Rectangle), newPeephole(f.area)
+	stripHole := newPeephole(kit.Spacer())
 	if kind == workspace.KindTerminal {
-		f.strip = newStrip(c.owner, f.body.Refresh)
-		f.body.Objects = append(f.body.Objects, f.strip)
+		f.strip = newStrip(c.owner, f.Refresh)
+		stripHole = newPeephole(f.strip)
 	}
-	clip := kit.Clip(f.body)
 
 	var more *kit.Button
 	more = kit.NewIconButton(iconMore, func() { c.owner.ShowPaneMenu(f.pane, kit.Below(more)) }).Named("Pane menu")
 	closing := kit.NewIconButton(kit.IconClose, func() { c.owner.ClosePane(f.pane.Tab.ID) }).For(keys.ClosePane)
 	header := kit.Line(3, f.title, kit.NewIcon(iconDrag, kit.Muted), f.title, more, closing)
-	rule, surface, grip := kit.Rule(), kit.NewBox(), kit.NewIcon(iconGrip, kit.Muted)
+	rule, grip := kit.Rule(), kit.NewIcon(iconGrip, kit.Muted)
 
 	shield, bar := newHandle(f, 0, desktop.DefaultCursor), newHandle(f, workspace.AllEdges, desktop.DefaultCursor)
 	left, right := newHandle(f, workspace.LeftEdge, desktop.HResizeCursor), newHandle(f, workspace.RightEdge, desktop.HResizeCursor)
@@ -60,30 +67,43 @@ func newFrame(c *Canvas, kind workspace.Kind) *frame {
 	f.Init(f, nil, func(room fyne.Size) {
 		const outside, breadth = kit.Grip + 1, kit.Grip + 3
 		width, height, title, side := room.Width, room.Height, kit.Px(titleHeight), kit.Px(16)
-		surface.Paint(kit.Background, f.outline, kit.Px(frameRadius)).At(0, 0, width, height)
+		upper.Paint(kit.Background, f.outline, kit.Px(frameRadius))
+		lower.Paint(kit.Background, f.outline, kit.Px(frameRadius))
+		whole, bend := box{right: width, bottom: height}, f.exposed.bend()
+		upperHole.show(whole, f.exposed.within(box{-outside, -outside, width + outside, bend + 1}))
+		lowerHole.show(whole, f.exposed.within(box{-outside, bend, width + outside, height + outside}))
 		kit.Place(shield, 0, 0, width, height)
 		kit.Place(bar, 0, 0, width, title)
 		kit.Place(header, kit.Px(5), 1, width-kit.Px(8), title-2)
 		kit.Place(rule, 1, title-1, width-2, 1)
 		// The body stops short of the rounded corners.
-		kit.Place(clip, 1, title, width-2, height-title-kit.Px(5))
+		body := box{1, title, width - 1, height - kit.Px(5)}
+		strip := body
+		strip.bottom = min(body.bottom, title+kit.HeightAt(stripHole.content, width-2))
+		body.top = strip.bottom
+		stripHole.show(strip, f.exposed.within(strip))
+		areaHole.show(body, f.exposed.within(body))
 		kit.Place(left, -outside, 0, breadth, height)
 		kit.Place(right, width+outside-breadth, 0, breadth, height)
 		kit.Place(top, 0, -outside, width, breadth)
 		kit.Place(bottom, 0, height+outside-breadth, width, breadth)
 		kit.Place(grip, width-side-1, height-side-1, side, side)
 		kit.Place(corner, width-side, height-side, side+outside, side+outside)
-	}, surface.Rectangle, shield, bar, header, rule, clip, left, right, top, bottom, grip, corner)
+	}, upperHole.clip, lowerHole.clip, shield, bar, header, rule, stripHole.clip, areaHole.clip, left, right, top, bottom, grip, corner)
 	return f
 }
 
-func (f *frame) arrangeBody(room fyne.Size) {
-	var top float32
-	if f.strip != nil {
-		top = kit.HeightAt(f.strip, room.Width)
-		kit.Place(f.strip, 0, 0, room.Width, top)
+// put lays the frame out even if it is covered, so that its program keeps the right size.
+func (f *frame) put(at image.Rectangle, exposed region) {
+	changed := !slices.Equal(exposed, f.exposed)
+	f.exposed, f.Hidden = exposed, len(exposed) == 0
+	if corner := fyne.NewPos(pixels(at.Min.X), pixels(at.Min.Y)); corner != f.Position() {
+		f.Move(corner)
 	}
-	kit.Place(f.area, 0, top, room.Width, room.Height-top)
+	if f.Resize(fyne.NewSize(pixels(at.Dx()), pixels(at.Dy()))); changed {
+		f.Refresh()
+		kit.Repaint(f.canvas)
+	}
 }
 
 func (f *frame) present(pane protocol.BoardPane, outline kit.Tone, explained bool) {
