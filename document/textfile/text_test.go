@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"berth/config/bom"
 )
 
 func TestAnEditKeepsHowTheFileWasSaved(t *testing.T) {
@@ -36,7 +38,7 @@ func TestAnyTextReadsBackFromAnyFile(t *testing.T) {
 	texts := rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{"a", "é", "\n", "\r\n", "\r"})), func(pieces []string) string { return strings.Join(pieces, "") })
 	rapid.Check(t, func(t *rapid.T) {
 		mark := rapid.SampledFrom([]string{"", "\uFEFF", "\xff\xfe", "\xfe\xff"}).Draw(t, "mark")
-		file, _ := codecOf([]byte(mark)).NewEncoder().Bytes([]byte(texts.Draw(t, "file")))
+		file, _ := bom.Encoding([]byte(mark)).NewEncoder().Bytes([]byte(texts.Draw(t, "file")))
 		edited := Normal(texts.Draw(t, "edited"))
 		if got, err := Decode(Encode(edited, file)); got != edited || err != nil {
 			t.Fatalf("it read back as %q, %v", got, err)
