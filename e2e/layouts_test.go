@@ -128,6 +128,16 @@ func TestALayoutIsReviewedLaunchedAndOverridden(t *testing.T) {
 	w.WaitTab("plain shells need no review", named("my shell"))
 }
 
+func TestADamagedLogoCostsOnlyItself(t *testing.T) {
+	b := start(t)
+	b.WriteFile("shop/.clave/workspaces/a.clave", `{"name": "Damaged", "logo": "data:image/x-icon;base64,AAABAAEAEBAAAAEAIAACAAAAFgAAACgA", "sessions": [], "terminals": []}`)
+	b.WriteFile("shop/web/.clave/workspaces/b.clave", `{"name": "Whole", "logo": "data:image/svg+xml,<svg viewBox='0 0 8 8'><path d='M0 0h8v8h-8z' fill='rgb(1,243,2)'/></svg>", "sessions": [], "terminals": []}`)
+	w := b.OpenWindow("shop")
+	steadyShot(t, w)
+	w.Key("ctrl+shift+m")
+	w.WaitColour(0x01f302)
+}
+
 func TestSavingChangesOnlyWhatChangedAndGrantsNoTrust(t *testing.T) {
 	b := cloned(t, "")
 	const file = "shop/.clave/workspaces/default.clave"
