@@ -380,3 +380,22 @@ func TestAPageIsCurrentWheneverItIsShownAgain(t *testing.T) {
 		w.sees(5, 5, n+1)
 	}
 }
+
+func TestPicturesGoOnAfterAResizeDuringALoad(t *testing.T) {
+	s := serve(t)
+	s.HandleFunc("/{blue}", func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintf(w, `<body style="background:rgb(0,0,%s)">`, r.PathValue("blue"))
+	})
+	w := open(t, shared, s.URL+"/255")
+	w.sees(5, 5, 255)
+	for n := range 12 {
+		w.Go(fmt.Sprint(s.URL, "/", n))
+		size := usual
+		// In some round the resizes end as the new page commits, which is when the browser refuses to stream.
+		for ; size.Height < usual.Height+1+3*n; time.Sleep(time.Millisecond) {
+			size.Height++
+			w.Fit(size)
+		}
+		w.until("the page at its size", func() bool { return w.colourAt(5, 5) == uint32(n) && w.picture.Bounds().Dy() == size.Height })
+	}
+}

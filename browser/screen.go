@@ -15,6 +15,8 @@ const (
 	motionFrames  = 4
 	restPause     = 250 * time.Millisecond
 	motionQuality = 80
+	// refusalPause is the wait after the browser has refused to stream, as it does between two documents.
+	refusalPause = 50 * time.Millisecond
 )
 
 // setVisibleSize, which cdproto leaves out, sizes the picture apart from the page. The browser's
@@ -31,6 +33,8 @@ type visibleSize struct {
 type screen struct {
 	shown, focused bool
 	viewport       Viewport
+	// streams counts those that have been asked for.
+	streams int
 
 	// picture is the latest, kept while hidden so that the page is back at once.
 	picture []byte
@@ -102,7 +106,21 @@ func (t *tab) settleWindow() {
 func (t *tab) stream(format page.StartScreencastFormat) {
 	t.acknowledge()
 	send(t.session, page.StopScreencast, cdp.Empty{})
-	send(t.session, page.StartScreencast, page.StartScreencastParams{Format: format, Quality: new(int64(motionQuality)), MaxFramesInFlight: 1, SendLastFrame: new(true)})
+	params := page.StartScreencastParams{Format: format, Quality: new(int64(motionQuality)), MaxFramesInFlight: 1, SendLastFrame: new(true)}
+	t.screen.streams++
+	number := t.screen.streams
+	try(t.session, page.StartScreencast, params, func(_ cdp.Empty, refused error) {
+		if refused == nil {
+			return
+		}
+		time.AfterFunc(refusalPause, func() {
+			t.page.browser.locked(func() {
+				if t.screen.streams == number && t.screen.shown && !t.closed {
+					t.stream(format)
+				}
+			})
+		})
+	})
 }
 
 func (s *session) painted(event page.EventScreencastFrame) {
