@@ -143,6 +143,7 @@ func TestBadCallsNameTheirCause(t *testing.T) {
 	fails(t, a, other.ID, "read_session", `{"sessionId":"twin"}`)
 	fails(t, a, "lines", "read_session", `{"sessionId":"mine","lines":501}`)
 	fails(t, a, "sessionId", "read_session", `{}`)
+	fails(t, a, "more than 8000", "send_to_session", `{"sessionId":"mine","message":%q}`, strings.Repeat("long\n", 2000))
 	fails(t, a, "no agent opened this tab", "read_session", `{"sessionId":"parent"}`)
 	fails(t, a, "absolute", "open_session", `{"cwd":"here"}`)
 	fails(t, a, "npm install", "open_session", `{"cwd":"/","mode":"codex"}`)

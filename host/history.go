@@ -85,7 +85,9 @@ func (h *Host) conversationEnv(c *caller) shell.Env {
 }
 
 func (h *Host) history(c *caller, filter transcript.Filter) ([]transcript.Conversation, error) {
-	filter.Except = h.assistantDirs()
+	if filter.Except = h.assistantDirs(); h.masksFor(c) {
+		filter.Mask = h.masker.Mask
+	}
 	return h.conversations.History(c.ctx, transcript.Locate(h.conversationEnv(c)), filter)
 }
 

@@ -57,7 +57,7 @@ func (h *Host) restart(c *caller, old *livePane, change func(*protocol.AgentSpec
 	}
 	old.Close() // Two programs must not write one transcript.
 	p, _ := h.start(&opener, l)
-	if c.notices = opener.notices; l.Agent.Resume && p.agent != nil && !p.resumed {
+	if c.notices = opener.notices; l.Agent.Resume && p.agent != nil && !p.resumed && !l.in.Assistant {
 		c.notify(p.agent.Title + " starts a new conversation, as none of this tab's own was found.")
 	}
 	return p, h.place([]*livePane{p}, func() error {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,6 +58,9 @@ func compact[T any](result T) (string, error) {
 	return strings.TrimSuffix(text.String(), "\n"), err
 }
 
+// longQuotation matches a refused value that would crowd out the reason after it.
+var longQuotation = regexp.MustCompile(`^([^"]*"(?:[^"\\]|\\.){40})(?:[^"\\]|\\.)+"`)
+
 func decode[Args any](schema *jsonschema.Resolved, given []byte, args *Args) error {
 	var fields map[string]any
 	if err := json.Unmarshal(given, &fields); err != nil {
@@ -70,7 +74,8 @@ func decode[Args any](schema *jsonschema.Resolved, given []byte, args *Args) err
 		return value == nil && !slices.Contains(schema.Schema().Required, name)
 	})
 	if err := errors.Join(schema.ApplyDefaults(&fields), schema.Validate(fields)); err != nil {
-		return fmt.Errorf("%.500s", strings.NewReplacer("validating root: ", "", "validating /properties/", "").Replace(err.Error()))
+		brief := longQuotation.ReplaceAllString(err.Error(), `$1…"`)
+		return fmt.Errorf("%.500s", strings.NewReplacer("validating root: ", "", "validating /properties/", "").Replace(brief))
 	}
 	filled, _ := json.Marshal(fields)
 	return json.Unmarshal(filled, args)

@@ -28,6 +28,8 @@ type Filter struct {
 	Limit int    `json:"limit,omitzero"`
 	// Except leaves out those that began in one of these folders.
 	Except []string `json:"-"`
+	// Mask, if set, goes over each text before it is cut short or matched with Query.
+	Mask func(string) string `json:"-"`
 }
 
 func (f Filter) admits(c Conversation) bool {
@@ -95,11 +97,14 @@ type cached struct {
 	summary *Conversation
 }
 
-func (x *Index) summary(v version) *Conversation {
+func (x *Index) summary(v version, mask masking) *Conversation {
+	if mask != nil {
+		return v.summarise(v.modified, mask)
+	}
 	if known, ok := x.summaries.Load(v.Path); ok && known.(cached).size == v.size && known.(cached).modified.Equal(v.modified) {
 		return known.(cached).summary
 	}
-	summary := v.summarise(v.modified)
+	summary := v.summarise(v.modified, nil)
 	x.summaries.Store(v.Path, cached{v, summary})
 	return summary
 }
@@ -116,7 +121,7 @@ func (x *Index) History(ctx context.Context, stores Stores, filter Filter) (foun
 		summaries := make([]*Conversation, len(batch))
 		var reading sync.WaitGroup
 		for i, v := range batch {
-			reading.Go(func() { summaries[i] = x.summary(v) })
+			reading.Go(func() { summaries[i] = x.summary(v, filter.Mask) })
 		}
 		reading.Wait()
 		for _, summary := range summaries {
@@ -125,7 +130,7 @@ func (x *Index) History(ctx context.Context, stores Stores, filter Filter) (foun
 			}
 			c := *summary
 			if seen[c.ID] = true; c.Agent == codex {
-				c.Title = cmp.Or(codexTitles()[c.ID], c.Title)
+				c.Title = cmp.Or(masking(filter.Mask).excerpt(codexTitles()[c.ID], maxTitleRunes), c.Title)
 			}
 			if !filter.admits(c) {
 				continue
@@ -147,7 +152,7 @@ func (s Stores) codexTitles() map[string]string {
 			Name string `json:"thread_name"`
 		}
 		if json.Unmarshal(line, &named) == nil {
-			titles[named.ID] = excerpt(named.Name, maxTitleRunes)
+			titles[named.ID] = named.Name
 		}
 		return true
 	})

@@ -58,12 +58,12 @@ func (f File) Dir() string { return f.opening().dir }
 func (f File) IsSubagent() bool { return f.opening().isSubagent }
 
 // summarise returns nil for a helper's transcript, or one in which nothing was asked.
-func (f File) summarise(updated time.Time) *Conversation {
+func (f File) summarise(updated time.Time, mask masking) *Conversation {
 	o := f.opening()
 	if o.isSubagent || o.request == "" {
 		return nil
 	}
-	c := &Conversation{Agent: f.Agent, ID: f.ID, Dir: o.dir, FirstRequest: excerpt(o.request, maxExcerptRunes), Updated: updated}
+	c := &Conversation{Agent: f.Agent, ID: f.ID, Dir: o.dir, FirstRequest: mask.excerpt(o.request, maxExcerptRunes), Updated: updated}
 	var name, title string
 	uses := map[string]int{o.dir: 1}
 	_ = f.backwards(tailBudget, func(line []byte) bool { // What could be read is still worth listing.
@@ -74,19 +74,25 @@ func (f File) summarise(updated time.Time) *Conversation {
 		name, title = cmp.Or(name, r.name), cmp.Or(title, r.title)
 		for _, e := range slices.Backward(r.entries) {
 			if e.kind == reply && c.LastReply == "" {
-				c.LastReply = excerpt(e.text, maxExcerptRunes)
+				c.LastReply = mask.excerpt(e.text, maxExcerptRunes)
 			} else if e.kind == toolCall {
 				countPaths(uses, e.text)
 			}
 		}
 		return true
 	})
-	c.Title = excerpt(cmp.Or(name, title, c.FirstRequest), maxTitleRunes)
+	c.Title = mask.excerpt(cmp.Or(name, title, c.FirstRequest), maxTitleRunes)
 	c.Repositories = repositoriesOf(uses)
 	return c
 }
 
-func excerpt(text string, limit int) string {
+// masking hides secrets. Nil hides none.
+type masking func(string) string
+
+func (mask masking) excerpt(text string, limit int) string {
+	if mask != nil {
+		text = mask(text)
+	}
 	return shorten(plain(strings.Join(strings.Fields(shorten(text, 4*limit)), " ")), limit)
 }
 

@@ -170,6 +170,7 @@ func TestHistoryAndRecovery(t *testing.T) {
 	for want, filter := range map[string]Filter{
 		"outside in-tree retried gone notes open ": {},
 		"outside in-tree retried ":                 {Limit: 3},
+		"notes ":                                   {Query: "take ***", Mask: strings.NewReplacer("notes", "***").Replace},
 		"outside in-tree ":                         {Dir: shop},
 		"outside retried ":                         {Query: "CART fix"},
 		"outside ":                                 {Since: time.Now().Add(-90 * time.Minute)},
