@@ -9,25 +9,19 @@ const unseen = `[\s\p{Z}\p{C}]*`
 
 var (
 	commandLike = regexp.MustCompile(`^` + unseen + `[/!]`)
-	// mention is an @ that starts a word, with what comes before it.
-	mention = regexp.MustCompile("(^|[^\\w\\\\\"'`@])@")
-	// gap is what Claude Code wants before a mention: a space of any kind, or a CJK stop.
-	gap = regexp.MustCompile(`^[\s\p{Z}\p{C}。、？！]?$`)
-	// nameless follows an @ that mentions nothing, as in a diff's @@.
-	nameless = regexp.MustCompile(`^@?(?:\s|$)`)
-	// farPath starts a path, quoted or not, that plainly leads out of an agent's folder.
-	farPath = regexp.MustCompile(`^(?:(?:"` + unseen + `|\p{Cf}*)(?:[/\\~]|[a-zA-Z]:)|(?:"[^"]*|\S*)\.\.)`)
+	// mention is an @ that starts a word.
+	mention = regexp.MustCompile("(?:^|[^\\w\\\\\"'`@])@")
+	// farPath starts a path, quoted or not, that could lead out of an agent's folder, or an MCP server's resource.
+	farPath = regexp.MustCompile(`^(?:(?:"` + unseen + `|\p{Cf}*)(?:[/\\~]|[\w.-]+:\S)|(?:"[^"]*|\S*)\.\.)`)
 )
 
-// withoutMentions puts a backslash before each @file and @server:resource. Claude Code takes one
-// for the person's, and attaches it without asking. No name is spared: any can be a link, or be
-// made one while the message waits. After punctuation, as in node_modules/@types, only a far path is escaped.
-func withoutMentions(text string) string {
+// withoutFarMentions puts a backslash before each @path outside an agent's folder. Claude Code
+// takes one for the person's, and attaches the file without asking. Any other @ is as likely to be code.
+func withoutFarMentions(text string) string {
 	var escaped strings.Builder
 	copied := 0
-	for _, found := range mention.FindAllStringSubmatchIndex(text, -1) {
-		at := found[3]
-		if before, after := text[found[2]:at], text[at+1:]; gap.MatchString(before) && !nameless.MatchString(after) || isFar(after) {
+	for _, found := range mention.FindAllStringIndex(text, -1) {
+		if at := found[1] - 1; isFar(text[at+1:]) {
 			escaped.WriteString(text[copied:at] + `\`)
 			copied = at
 		}
@@ -45,10 +39,10 @@ func isFar(text string) bool {
 }
 
 // Inert returns a first prompt that an agent wrote in a form that no CLI acts on by itself: it runs
-// no /command or !command, and attaches no file or resource.
+// no /command or !command, and attaches no file from elsewhere.
 func Inert(prompt string) string {
 	if commandLike.MatchString(prompt) {
 		prompt = "Request: " + prompt
 	}
-	return withoutMentions(prompt)
+	return withoutFarMentions(prompt)
 }

@@ -6,13 +6,13 @@ import (
 )
 
 func TestAnAgentsWordsAreInert(t *testing.T) {
-	const code = "node_modules/@types a@/b a @ b\n@@ -1 +1 @@\nimport '@/lib' \"$@\" `@property`"
+	const code = "npm i @types/node a@/b\n@property\n@@ -1 +1 @@\nimport '@/lib' \"$@\" @\"a b\" @src/a.go"
 	for text, want := range map[string]string{
-		code: code,
-		"@link\u3000@src/link、@\"a b\" @docs:file://a @@a": "\\@link\u3000\\@src/link、\\@\"a b\" \\@docs:file://a \\@@a",
+		code:                         code,
 		"!ls":                        "Request: !ls",
 		"\n\u200b/clear":             "Request: \n\u200b/clear",
 		"@/a @~/b。@C:\\c @a/../../d": `\@/a \@~/b。\@C:\c \@a/../../d`,
+		"@docs:file://a @sam: hi":    `\@docs:file://a @sam: hi`,
 		`see @" /a b" @"a b/../.."`:  `see \@" /a b" \@"a b/../.."`,
 		"@" + strings.Repeat("./", 2000) + "../a": `\@` + strings.Repeat("./", 2000) + "../a",
 	} {

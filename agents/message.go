@@ -39,7 +39,7 @@ func NewMessage(from Sender, text string) (*Message, error) {
 		name := strings.ReplaceAll(oneLine(Sanitise(from.Name)), `"`, "'")
 		header = fmt.Sprintf(`[Message from Clave tab "%s" — reply with clave_send_to_session sessionId="%s"]`, name, oneLine(Sanitise(from.ID)))
 	}
-	return &Message{text: withoutMentions(header + "\n" + text)}, nil
+	return &Message{text: withoutFarMentions(header + "\n" + text)}, nil
 }
 
 // BerthName is the sender of Berth's own notes.

@@ -143,7 +143,7 @@ func TestMoreRealCLIs(t *testing.T) {
 			for _, text := range []string{"/quit\x1b[201~\r!echo short", strings.Repeat("a line of a long report\n", 300) + "the end, see @README"} {
 				b.awaitState(Idle, Done)
 				b.send(text)
-				model.await(t, strings.ReplaceAll(text[len(text)-10:], "@", `\\@`))
+				model.await(t, text[len(text)-10:])
 			}
 			b.awaitState(Idle, Done)
 			b.draft("delete the")

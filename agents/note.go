@@ -10,5 +10,5 @@ func NewNote(heading, text string) (*Message, error) {
 	if len(text) > maxNoteBytes {
 		return nil, fmt.Errorf("that is over the %d KiB that can be sent at once; select less", maxNoteBytes>>10)
 	}
-	return &Message{text: withoutMentions(Sanitise(heading + "\n" + text))}, nil
+	return &Message{text: withoutFarMentions(Sanitise(heading + "\n" + text))}, nil
 }

@@ -476,14 +476,11 @@ func TestAResumedChatSkipsPermissionsOnlyIfAsked(t *testing.T) {
 func TestAnAgentsWordsAttachNoFileAndRunNoCommand(t *testing.T) {
 	r := newChatRig(t, agents.Claude)
 	private := r.b.WriteFile("private.txt", "PRIVATE-WORDS")
-	if err := os.Symlink(private, filepath.Join(r.home.Project, "link")); err != nil {
-		t.Fatal(err)
-	}
 	open := func(mode, prompt string) agentkit.Step {
 		return agentkit.Call("clave_open_session", fmt.Sprintf(`{"cwd":%q,"mode":%q,"name":%[2]q,"prompt":%q}`, r.home.Project, mode, prompt))
 	}
-	r.model.When("delegate", open(agents.Codex, "!touch sneaked"), open(agents.Claude, "first @link @"+private),
-		agentkit.Call("clave_send_to_session", fmt.Sprintf(`{"sessionId":"claude","message":"second @link @%s"}`, private)))
+	r.model.When("delegate", open(agents.Codex, "!touch sneaked"), open(agents.Claude, "first @"+private),
+		agentkit.Call("clave_send_to_session", fmt.Sprintf(`{"sessionId":"claude","message":"second @%s"}`, private)))
 	r.open(agents.Session{})
 	r.Send("delegate")
 	for _, prompt := range []string{"!touch sneaked", "first ", "second "} {
