@@ -55,7 +55,17 @@ func (t *tab) show(viewport Viewport, focused bool) {
 	}
 	wasShown := s.shown
 	s.shown, s.viewport = true, viewport
-	scheme := "light"
+	if t.measure(); !wasShown {
+		t.settleWindow()
+		t.retrySoon()
+	}
+	s.run = 0
+	t.stream(page.StartScreencastFormatPng)
+}
+
+// measure tells the page its size, scale and theme.
+func (t *tab) measure() {
+	viewport, scheme := t.screen.viewport, "light"
 	if viewport.Dark {
 		scheme = "dark"
 	}
@@ -66,12 +76,6 @@ func (t *tab) show(viewport Viewport, focused bool) {
 		DeviceScaleFactor: viewport.Scale, Scale: t.zoom(), DontSetVisibleSize: new(true),
 	})
 	send(t.session, setVisibleSize, visibleSize{pixels(viewport.Width, t.process.scale), pixels(viewport.Height, t.process.scale)})
-	if !wasShown {
-		t.settleWindow()
-		t.retrySoon()
-	}
-	s.run = 0
-	t.stream(page.StartScreencastFormatPng)
 }
 
 // zoom is how many of the browser's own units make one of the page's pixels.

@@ -133,6 +133,11 @@ func (s *session) navigated(event page.EventFrameNavigated) {
 		return
 	}
 	t.cursor, t.password, t.title, t.frames = "", false, "", nil
+	if t.screen.shown { // A stream that began while it was loading may never show this document.
+		t.screen.run = 0
+		t.measure()
+		t.stream(page.StartScreencastFormatPng)
+	}
 	t.moveTo(cmp.Or(frame.UnreachableURL, frame.URL+frame.URLFragment))
 	if frame.UnreachableURL == "" {
 		t.problem = Problem{}
