@@ -254,6 +254,7 @@ func TestDownloadsOverwriteNothing(t *testing.T) {
 		_, _ = io.WriteString(w, "new")
 	})
 	dir := shared.options.Downloads
+	defer os.RemoveAll(dir)
 	write(t, filepath.Join(dir, "report.csv"), "old")
 	w := open(t, shared, s.URL)
 	w.shows("T")
