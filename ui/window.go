@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"fmt"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -201,6 +202,7 @@ func (w *window) open(first connection) {
 	w.app.Lifecycle().SetOnExitedForeground(func() { w.setActive(false) })
 	if !w.solo() {
 		time.AfterFunc(time.Second, kit.ScanFonts)
+		debug.SetGCPercent(50) // Most of the heap is fonts, which never become garbage.
 	}
 	w.followSettings()
 	w.use(first)

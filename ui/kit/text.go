@@ -1,8 +1,10 @@
 package kit
 
 import (
+	"runtime/debug"
 	"sort"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -45,8 +47,11 @@ func LoadFonts() {
 }
 
 // ScanFonts has Fyne find the system's fonts, which it would otherwise do as the first field opens.
-// It may run on any goroutine, since no text is ever drawn in this style.
-func ScanFonts() { fyne.MeasureText("", bodySize, fyne.TextStyle{TabWidth: 1}) }
+// It may run on any goroutine, since a field waits for it.
+var ScanFonts = sync.OnceFunc(func() {
+	fyne.MeasureText("", bodySize, fyne.TextStyle{})
+	go debug.FreeOSMemory()
+})
 
 // Measure returns the room that one line of text takes.
 func (f Face) Measure(text string) fyne.Size {
