@@ -296,7 +296,10 @@ func TestTabsAreDraggedBetweenGroups(t *testing.T) {
 	for _, name := range []string{"a", "b"} {
 		palette(w, "new group")
 		w.Type(name + "\n")
+		before := w.Tab().ID
 		w.Key("ctrl+shift+t")
+		w.WaitTab("a new tab is in view", func(tab protocol.TabInfo) bool { return tab.ID != before })
+		steadyShot(t, w)
 	}
 	harness.Eventually(t, "there are two groups", func() bool { return len(groups(b)) == 2 && len(b.Tabs()) == 3 })
 	steadyShot(t, w)

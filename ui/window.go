@@ -201,7 +201,7 @@ func (w *window) open(first connection) {
 	w.app.Lifecycle().SetOnEnteredForeground(func() { w.setActive(true) })
 	w.app.Lifecycle().SetOnExitedForeground(func() { w.setActive(false) })
 	if !w.solo() {
-		time.AfterFunc(time.Second, kit.ScanFonts)
+		w.link.AtFirstPause(kit.ScanFonts)
 		debug.SetGCPercent(50) // Most of the heap is fonts, which never become garbage.
 	}
 	w.followSettings()

@@ -138,6 +138,9 @@ func (d *Display) SetClipboard(content, mimeType string) {
 }
 
 // Capture returns a part of the screen, read from Xvfb's frame buffer file.
+// Watching each of its pixels for races would cost more than the rest of a test.
+//
+//go:norace
 func (d *Display) Capture(area image.Rectangle) *image.RGBA {
 	d.t.Helper()
 	file, err := os.Open(d.FrameBuffer)

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"fmt"
 	"image"
-	"image/color"
 	"os/exec"
 	"slices"
 	"strconv"
@@ -145,11 +144,13 @@ func (w *Window) Drag(from, to image.Point) {
 }
 
 // Find returns the box around every pixel of a colour, which is empty if there is none.
+//
+//go:norace
 func (w *Window) Find(rgb uint32) (box image.Rectangle) {
-	shot, wanted := w.Shot(), color.RGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: 0xff}
+	shot, wanted := w.Shot(), [3]uint8{uint8(rgb >> 16), uint8(rgb >> 8), uint8(rgb)}
 	for y := range shot.Rect.Dy() {
 		for x := range shot.Rect.Dx() {
-			if shot.RGBAAt(x, y) == wanted {
+			if [3]uint8(shot.Pix[y*shot.Stride+4*x:]) == wanted {
 				box = box.Union(image.Rect(x, y, x+1, y+1))
 			}
 		}

@@ -14,7 +14,6 @@ type Field struct {
 
 // NewField returns an empty field.
 func NewField(placeholder string) *Field {
-	ScanFonts()
 	f := &Field{}
 	f.PlaceHolder, f.Wrapping, f.Scroll = placeholder, fyne.TextWrap(fyne.TextTruncateClip), 0
 	f.ExtendBaseWidget(f)

@@ -4,7 +4,6 @@ import (
 	"runtime/debug"
 	"sort"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -47,11 +46,10 @@ func LoadFonts() {
 }
 
 // ScanFonts has Fyne find the system's fonts, which it would otherwise do as the first field opens.
-// It may run on any goroutine, since a field waits for it.
-var ScanFonts = sync.OnceFunc(func() {
+func ScanFonts() {
 	fyne.MeasureText("", bodySize, fyne.TextStyle{})
 	go debug.FreeOSMemory()
-})
+}
 
 // Measure returns the room that one line of text takes.
 func (f Face) Measure(text string) fyne.Size {

@@ -153,6 +153,20 @@ func (l *Link) Promptly(send func()) {
 	}
 }
 
+// AtFirstPause runs slow work on the UI thread once no key has been pressed for a while.
+func (l *Link) AtFirstPause(work func()) {
+	const pause = 2 * time.Second
+	time.AfterFunc(pause, func() {
+		native.Do(func() {
+			if time.Since(l.pressed) < pause {
+				l.AtFirstPause(work)
+			} else {
+				work()
+			}
+		})
+	})
+}
+
 // Try runs a command off the UI thread and hands its outcome to done on it.
 func Try[Args, Result any](l *Link, command protocol.Command[Args, Result], args Args, done func(Result, error)) {
 	wait := command.Start(l.Client, args)
