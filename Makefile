@@ -23,6 +23,7 @@ docs:
 
 bench:
 	@scripts/deps.sh bench
+	@scripts/agents.sh
 	go test ./bench -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 30m
 
 soak:

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"berth/e2e/harness"
 	"berth/protocol"
@@ -68,17 +69,18 @@ func changing(t *testing.T, w *harness.Window, act func()) {
 	harness.Eventually(t, "the window changes", func() bool { return !bytes.Equal(before.Pix, w.Shot().Pix) })
 }
 
-// steadyShot returns the window once several looks in a row have been alike.
+// steadyShot returns the window once it has looked the same for a while.
 func steadyShot(t *testing.T, w *harness.Window) (shot *image.RGBA) {
 	t.Helper()
 	var alike int
+	var since time.Time
 	harness.Eventually(t, "the window is at rest", func() bool {
 		next := w.Shot()
 		if alike++; shot == nil || !bytes.Equal(shot.Pix, next.Pix) {
-			alike = 0
+			alike, since = 0, time.Now()
 		}
 		shot = next
-		return alike == 15
+		return alike >= 5 && time.Since(since) > 500*time.Millisecond
 	})
 	return shot
 }

@@ -35,8 +35,9 @@ const Prompt = "sh$"
 // Eventually waits until met, and fails the test with what if it never is.
 func Eventually(t testing.TB, what string, met func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(Patience); !met(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
+	// Looking takes the processor from what is awaited, so it grows rarer.
+	for start := time.Now(); !met(); time.Sleep(min(10*time.Millisecond+time.Since(start)/8, 150*time.Millisecond)) {
+		if time.Since(start) > Patience {
 			t.Fatalf("timed out waiting until %s", what)
 		}
 	}
