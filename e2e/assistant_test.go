@@ -63,7 +63,8 @@ func TestTheAssistantStartsAnAgentAndAnnouncesItsFinish(t *testing.T) {
 
 			w := b.OpenWindow(home.Project)
 			w.WaitText(harness.Prompt)
-			w.Key(assistantKey)
+			changing(t, w, func() { w.Key(assistantKey) })
+			steadyShot(t, w)
 			w.Type("Please run the tests\n")
 			holds(t, model.Await(t, "Count the failures", 0).Prompt, "clave_split_pane")
 			waitState(b, "tester", protocol.StateDone)
