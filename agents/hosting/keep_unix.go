@@ -53,7 +53,10 @@ type keeping struct {
 // Keep is the whole life of a keeper, on the terminal of a multiplexer's pane. It stays after its
 // agent has exited, until it is ended or hung up, and then removes dir.
 func Keep(listener net.Listener, dir, toolsURL string) error {
-	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGHUP, syscall.SIGTERM)
+	signalled, release := signal.NotifyContext(context.Background(), syscall.SIGHUP, syscall.SIGTERM)
+	defer release()
+	// Stopping must leave the signals caught, or the hang-up after the end of input cuts the clean-up short.
+	ctx, stop := context.WithCancel(signalled)
 	defer stop()
 	if _, err := console.MakeRaw(syscall.Stdin); err != nil {
 		return fmt.Errorf("an agent is kept on a terminal: %w", err)
