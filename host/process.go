@@ -5,6 +5,7 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -12,8 +13,11 @@ import (
 	"berth/protocol"
 )
 
-// maxLogBytes is the size past which a starting host begins its log anew.
-const maxLogBytes = 4 << 20
+const (
+	// maxLogBytes is the size past which a starting host begins its log anew.
+	maxLogBytes   = 4 << 20
+	minProcessors = 4
+)
 
 // RunProcess makes this process the host for paths, until it is quit or signalled.
 func RunProcess(paths config.Paths, serveTools ToolServer) error {
@@ -21,6 +25,11 @@ func RunProcess(paths config.Paths, serveTools ToolServer) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	signal.Notify(make(chan os.Signal, 1), passedOverSignals...)
+
+	// A flood keeps two goroutines running. Keys and windows must not wait for them to be preempted.
+	if runtime.GOMAXPROCS(0) < minProcessors {
+		runtime.GOMAXPROCS(minProcessors)
+	}
 
 	h, err := Open(paths, serveTools)
 	if err != nil {

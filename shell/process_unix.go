@@ -14,21 +14,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
 )
-
-// maxDrain is far more than a PTY holds. It ends the output when a background job keeps writing.
-const maxDrain = 1 << 20
-
-type terminal struct {
-	master *os.File
-	// slave stays open, because macOS discards unread output when the last one closes.
-	slave   *os.File
-	raw     syscall.RawConn
-	session *session
-	drained int
-}
 
 func (p *Process) start(command Command, size Size) error {
 	if err := p.open(size); err != nil {
@@ -50,44 +37,9 @@ func (p *Process) start(command Command, size Size) error {
 		p.session.leaderReaped()
 		p.status = exitStatus(child.ProcessState)
 		close(p.exited)
-		_ = p.master.SetReadDeadline(time.Now())
+		p.stopReading()
 	}()
 	return nil
-}
-
-func (t *terminal) open(size Size) error {
-	blocking, slave, err := pty.Open()
-	if err != nil {
-		return err
-	}
-	t.slave = slave
-	defer blocking.Close()
-	// Only a file made from a non-blocking descriptor has deadlines and a Close that interrupts.
-	fd, err := unix.FcntlInt(blocking.Fd(), unix.F_DUPFD_CLOEXEC, 0)
-	if err == nil {
-		err = unix.SetNonblock(fd, true)
-		t.master = os.NewFile(uintptr(fd), "pty")
-		t.raw, _ = t.master.SyscallConn()
-		err = errors.Join(err, t.Resize(size), eraseWholeCharacters(slave))
-	}
-	if err != nil {
-		t.hangUp()
-	}
-	return err
-}
-
-func (t *terminal) hangUp() {
-	t.master.Close()
-	t.slave.Close()
-}
-
-func eraseWholeCharacters(slave *os.File) error {
-	modes, err := unix.IoctlGetTermios(int(slave.Fd()), getModes)
-	if err != nil {
-		return err
-	}
-	modes.Iflag |= unix.IUTF8
-	return unix.IoctlSetTermios(int(slave.Fd()), setModes, modes)
 }
 
 func startOn(slave *os.File, command Command) (*exec.Cmd, error) {
@@ -138,55 +90,6 @@ func exitStatus(state *os.ProcessState) int {
 		}
 	}
 	return state.ExitCode()
-}
-
-// Read returns the program's output, and io.EOF after the last of what it wrote before it exited.
-func (p *Process) Read(buffer []byte) (n int, err error) {
-	if len(buffer) == 0 {
-		return 0, nil
-	}
-	err = p.raw.Read(func(fd uintptr) bool {
-		n = readAvailable(int(fd), buffer)
-		return n > 0
-	})
-	// The deadline is the sign that the program has exited.
-	if errors.Is(err, os.ErrDeadlineExceeded) && p.drained < maxDrain {
-		_ = p.raw.Control(func(fd uintptr) { n = readAvailable(int(fd), buffer) })
-		p.drained += n
-	}
-	if n == 0 {
-		p.drained = maxDrain
-		return 0, io.EOF
-	}
-	return n, nil
-}
-
-// readAvailable gathers what is waiting, which the kernel hands over a few KiB at a time.
-func readAvailable(fd int, buffer []byte) (total int) {
-	for start := time.Now(); total < len(buffer); {
-		n, err := unix.Read(fd, buffer[total:])
-		if n > 0 {
-			if total += n; !awaitMore(fd, total, start) {
-				break
-			}
-		} else if !errors.Is(err, unix.EINTR) {
-			break
-		}
-	}
-	return total
-}
-
-// Write blocks while the program is not reading.
-func (t *terminal) Write(input []byte) (int, error) { return t.master.Write(input) }
-
-// Resize tells the program its terminal's size.
-func (t *terminal) Resize(size Size) (err error) {
-	window := &unix.Winsize{
-		Col: uint16(dimension(size.Cols)), Row: uint16(dimension(size.Rows)),
-		Xpixel: uint16(dimension(size.Width)), Ypixel: uint16(dimension(size.Height)),
-	}
-	closed := t.raw.Control(func(fd uintptr) { err = unix.IoctlSetWinsize(int(fd), unix.TIOCSWINSZ, window) })
-	return errors.Join(closed, err)
 }
 
 func (p *Process) end(grace time.Duration) {

@@ -4,6 +4,7 @@ package shell
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -123,6 +124,16 @@ func TestLargeInputArrivesInOrder(t *testing.T) {
 	p.expect("ready")
 	p.send(input.String())
 	p.until("the echo", func() bool { return p.text() == "ready"+input.String() })
+}
+
+func TestNeitherEndWakesThePoller(t *testing.T) {
+	t.Parallel()
+	p := startUnread(t, shCommand(t, `exec sleep 600`))
+	for _, end := range []*os.File{p.master, p.slave} {
+		if err := end.SetDeadline(time.Time{}); !errors.Is(err, os.ErrNoDeadline) {
+			t.Errorf("descriptor %d is in the poller: %v", end.Fd(), err)
+		}
+	}
 }
 
 func TestTerminateUnblocksReadAndWrite(t *testing.T) {

@@ -23,33 +23,35 @@ var largeBuffers = sync.Pool{New: func() any { return new([largeRead]byte) }}
 func (p *Pane) readOutput(chunks chan<- []byte) {
 	defer close(chunks)
 	small := make([]byte, smallRead)
-	for flooding := false; ; {
-		buffer := small
-		if flooding {
-			buffer = largeBuffers.Get().(*[largeRead]byte)[:]
-		}
-		n, err := p.process.Read(buffer)
-		if flooding {
-			chunks <- buffer[:n]
-		} else {
-			chunks <- bytes.Clone(buffer[:n])
-		}
-		if err != nil {
+	for {
+		n, err := p.process.Read(small)
+		p.handOver(chunks, bytes.Clone(small[:n]))
+		if err != nil || n == smallRead && p.readFlood(chunks) != nil {
 			return
 		}
-		if flooding = n == len(buffer); p.viewed.Load() == 0 {
-			p.courtesy.pause(n)
-		}
+	}
+}
+
+func (p *Pane) handOver(chunks chan<- []byte, chunk []byte) {
+	chunks <- chunk
+	if p.viewed.Load() == 0 {
+		p.courtesy.pause(len(chunk))
+	}
+}
+
+func (p *Pane) parse(chunk []byte) {
+	for piece := range slices.Chunk(chunk, feedSize) {
+		p.feed(piece)
+	}
+	if cap(chunk) == largeRead {
+		largeBuffers.Put((*[largeRead]byte)(chunk[:largeRead]))
 	}
 }
 
 func (p *Pane) parseOutput(chunks <-chan []byte) {
 	for chunk := range chunks {
-		for piece := range slices.Chunk(chunk, feedSize) {
-			p.feed(piece)
-		}
-		if cap(chunk) == largeRead {
-			largeBuffers.Put((*[largeRead]byte)(chunk[:largeRead]))
+		if p.parse(chunk); len(chunk) == largeRead && lingers {
+			p.parseFlood(chunks)
 		}
 	}
 	code := p.process.Wait()
