@@ -72,6 +72,7 @@ func (l *Link) receive(update *protocol.Update) {
 func (l *Link) Deliver(apply func(*protocol.Update), ended func()) {
 	l.apply, l.asked = apply, time.Now() // The first prompt is painted as promptly as an echo.
 	l.drain()
+	l.askForUpdate()
 	go func() {
 		for {
 			select {
