@@ -31,6 +31,8 @@ type terminal struct {
 	raw     syscall.RawConn
 	session *session
 	drained int
+	// quiet is what the reader waits on. It is nil during a flood.
+	quiet *waiter
 
 	// reading ends when the program exits, and both end at the hang-up.
 	reading, writing         context.Context
@@ -85,19 +87,27 @@ func eraseWholeCharacters(slave *os.File) error {
 	return unix.IoctlSetTermios(int(slave.Fd()), setModes, modes)
 }
 
-// waitOnCopy lends wait a copy of the master that blocks as a socket does, until ctx ends.
-func (t *terminal) waitOnCopy(ctx context.Context, wait func(master *os.File)) {
+// waiter is a copy of the master that blocks as a socket does.
+type waiter struct {
+	*os.File
+	detach func() bool
+}
+
+// newWaiter's copy closes when ctx ends. After that it returns nil.
+func (t *terminal) newWaiter(ctx context.Context) *waiter {
 	for ; ctx.Err() == nil; time.Sleep(descriptorPause) {
 		var copied *os.File
 		_ = t.raw.Control(func(fd uintptr) { copied, _ = duplicate(fd) })
 		if copied != nil {
-			stop := context.AfterFunc(ctx, func() { copied.Close() })
-			wait(copied)
-			stop()
-			copied.Close()
-			return
+			return &waiter{copied, context.AfterFunc(ctx, func() { copied.Close() })}
 		}
 	}
+	return nil
+}
+
+func (w *waiter) release() {
+	w.detach()
+	w.Close()
 }
 
 // Read returns the program's output, and io.EOF after the last of what it wrote before it exited.
@@ -105,18 +115,11 @@ func (t *terminal) Read(buffer []byte) (n int, err error) {
 	if len(buffer) == 0 {
 		return 0, nil
 	}
-	gather := func(fd uintptr) { n = readAvailable(int(fd), buffer) }
-	if t.reading.Err() == nil && t.raw.Control(gather) == nil && n == 0 {
-		t.waitOnCopy(t.reading, func(master *os.File) {
-			raw, _ := master.SyscallConn()
-			_ = raw.Read(func(fd uintptr) bool {
-				gather(fd)
-				return n > 0
-			})
-		})
+	if t.reading.Err() == nil {
+		n = t.awaitOutput(buffer)
 	}
 	if n == 0 && t.drained < maxDrain {
-		_ = t.raw.Control(gather)
+		n = t.readNow(buffer)
 		t.drained += n
 	}
 	if n == 0 {
@@ -124,6 +127,33 @@ func (t *terminal) Read(buffer []byte) (n int, err error) {
 		return 0, io.EOF
 	}
 	return n, nil
+}
+
+func (t *terminal) readNow(buffer []byte) (n int) {
+	_ = t.raw.Control(func(fd uintptr) { n = readAvailable(int(fd), buffer) })
+	return n
+}
+
+// awaitOutput returns nothing once the program has exited.
+func (t *terminal) awaitOutput(buffer []byte) (n int) {
+	if t.quiet == nil {
+		if n = t.readNow(buffer); n > 0 {
+			return n
+		}
+		if t.quiet = t.newWaiter(t.reading); t.quiet == nil {
+			return 0
+		}
+	}
+	raw, _ := t.quiet.SyscallConn()
+	_ = raw.Read(func(fd uintptr) bool {
+		n = readAvailable(int(fd), buffer)
+		return n > 0
+	})
+	if n == len(buffer) {
+		t.quiet.release()
+		t.quiet = nil
+	}
+	return n
 }
 
 // readAvailable gathers what is waiting, which the kernel hands over a few KiB at a time.
@@ -142,15 +172,16 @@ func readAvailable(fd int, buffer []byte) (total int) {
 func (t *terminal) Write(input []byte) (n int, err error) {
 	t.oneWriter.Lock()
 	defer t.oneWriter.Unlock()
-	if n, err = t.master.Write(input); errors.Is(err, unix.EAGAIN) {
-		err = os.ErrClosed
-		t.waitOnCopy(t.writing, func(master *os.File) {
-			var rest int
-			rest, err = master.Write(input[n:])
-			n += rest
-		})
+	if n, err = t.master.Write(input); !errors.Is(err, unix.EAGAIN) {
+		return n, err
 	}
-	return n, err
+	blocking := t.newWaiter(t.writing)
+	if blocking == nil {
+		return n, os.ErrClosed
+	}
+	defer blocking.release()
+	rest, err := blocking.Write(input[n:])
+	return n + rest, err
 }
 
 // Resize tells the program its terminal's size.
