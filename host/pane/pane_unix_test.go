@@ -4,9 +4,13 @@ package pane
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"log"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -122,4 +126,35 @@ func TestAShellHearsAnEarlyResizeAgainAtItsFirstKey(t *testing.T) {
 	shows(t, p, "signal 1: 24 60")
 	_ = p.Send([]byte("a"), false)
 	shows(t, p, "signal 2: 24 60")
+}
+
+func TestWatchedFloodsArriveWhole(t *testing.T) {
+	var lines []string
+	for i := range 10_000 {
+		lines = append(lines, fmt.Sprintf("%0120d", i))
+	}
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "flood"), []byte(strings.Join(lines, "\r\n")+"\r\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	script := `stty raw -echo; printf 'ready\r\n'; while read -r round; do cat flood; printf '%s\r\n' "$round"; done`
+	p, err := Start(shell.Command{Path: "/bin/sh", Args: []string{"sh", "-c", script}, Dir: dir},
+		Options{Size: term.Size{Cols: 140, Rows: 24}, Scrollback: 50_000, Listener: make(faults, 1)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer p.Close()
+	defer p.NewViewer(func() {}).Close()
+	shows(t, p, "ready")
+	want := []string{"ready"}
+	for _, round := range []string{"first", "second", "third"} {
+		if err := p.Send([]byte(round+"\n"), false); err != nil {
+			t.Fatal(err)
+		}
+		shows(t, p, round)
+		want = append(append(want, lines...), round)
+	}
+	if got := p.Lines(len(want)); !slices.Equal(got, want) {
+		t.Errorf("%d lines differ from the %d written", len(got), len(want))
+	}
 }
