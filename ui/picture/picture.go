@@ -47,43 +47,55 @@ func survive(err *error) {
 
 // Size reads the size of a picture made of pixels, and refuses one that is too large to decode.
 func Size(file io.ReadSeeker) (image.Point, error) {
-	_, size, err := measure(file)
-	return size, err
+	h, err := measure(file)
+	return h.size(h.stored), err
 }
 
-func measure(file io.Reader) (_ format, _ image.Point, err error) {
+// header is what is known of a picture before its pixels are read.
+type header struct {
+	format
+	orientation
+	stored image.Point
+}
+
+func measure(file io.ReadSeeker) (h header, err error) {
 	defer survive(&err)
 	buffered := bufio.NewReader(file)
 	head, _ := buffered.Peek(16) // A shorter file fails below.
-	f, known := formats[http.DetectContentType(head)]
+	kind := http.DetectContentType(head)
+	f, known := formats[kind]
 	if !known {
-		return f, image.Point{}, errDamaged
+		return h, errDamaged
 	}
-	switch c, err := f.config(buffered); {
+	c, err := f.config(buffered)
+	switch {
 	case err != nil || c.Width <= 0 || c.Height <= 0:
-		return f, image.Point{}, errDamaged
+		return h, errDamaged
 	case c.Width > mostPixels/c.Height:
-		return f, image.Point{}, fmt.Errorf("it is %d × %d, and the limit is %d megapixels", c.Width, c.Height, mostPixels>>20)
-	default:
-		return f, image.Pt(c.Width, c.Height), nil
+		return h, fmt.Errorf("it is %d × %d, and the limit is %d megapixels", c.Width, c.Height, mostPixels>>20)
 	}
+	h.format, h.stored = f, image.Pt(c.Width, c.Height)
+	if _, err = file.Seek(0, io.SeekStart); err == nil && kind == "image/jpeg" {
+		h.orientation = jpegOrientation(file)
+	}
+	return h, err
 }
 
-// Decode returns a picture made of pixels.
+// Decode returns a picture made of pixels, the right way up.
 func Decode(file io.ReadSeeker) (_ image.Image, err error) {
 	defer survive(&err)
-	f, _, err := measure(file)
+	h, err := measure(file)
 	if err != nil {
 		return nil, err
 	}
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return nil, err
 	}
-	whole, err := f.decode(bufio.NewReader(file))
+	whole, err := h.decode(bufio.NewReader(file))
 	if err != nil || whole.Bounds().Empty() {
 		return nil, errDamaged
 	}
-	return whole, nil
+	return h.upright(whole), nil
 }
 
 // Scalable is a picture that can be painted at any size.

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"image"
+	"image/draw"
+	"image/jpeg"
 	"image/png"
 	"runtime"
 	"slices"
@@ -63,6 +65,32 @@ func TestThumbnailsKeepShapeAndColour(t *testing.T) {
 		}
 		if _, green, _, _ := small.At(30, 14).RGBA(); small.Bounds().Size() != image.Pt(32, 16) || green != 0xffff {
 			t.Errorf("%s: %v with %v in its corner", name, small.Bounds(), small.At(30, 14))
+		}
+	}
+}
+
+func TestAJPEGIsTurnedAsItsEXIFDataSays(t *testing.T) {
+	marked := image.NewGray(image.Rect(0, 0, 32, 16))
+	draw.Draw(marked, image.Rect(0, 0, 8, 8), image.White, image.Point{}, draw.Src)
+	var plain bytes.Buffer
+	if err := jpeg.Encode(&plain, marked, nil); err != nil {
+		t.Fatal(err)
+	}
+	wide, tall := image.Pt(32, 16), image.Pt(16, 32)
+	// For each value of the tag, the size and where the first stored pixel goes. 0 and 9 mean nothing.
+	for value, want := range [][2]image.Point{
+		{wide, {0, 0}}, {wide, {0, 0}}, {wide, {31, 0}}, {wide, {31, 15}}, {wide, {0, 15}},
+		{tall, {0, 0}}, {tall, {15, 0}}, {tall, {15, 31}}, {tall, {0, 31}}, {wide, {0, 0}},
+	} {
+		const upToValue = "\xff\xd8\xff\xe1\x00\x22Exif\x00\x00MM\x00\x2a\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00"
+		data := slices.Concat([]byte(upToValue), []byte{byte(value)}, make([]byte, 6), plain.Bytes()[2:])
+		size, sizeErr := Size(bytes.NewReader(data))
+		whole, err := Decode(bytes.NewReader(data))
+		if err != nil || sizeErr != nil {
+			t.Fatal(value, err, sizeErr)
+		}
+		if _, green, _, _ := whole.At(want[1].X, want[1].Y).RGBA(); size != want[0] || whole.Bounds().Size() != size || green < 0xf000 {
+			t.Errorf("%d: measured %v, decoded %v, with %#x at %v", value, size, whole.Bounds(), green, want[1])
 		}
 	}
 }
