@@ -144,6 +144,14 @@ func (d *Document) EditedAt() time.Time {
 	return d.editedAt
 }
 
+// Retitle changes the title, which makes no new revision.
+func (d *Document) Retitle(title string) {
+	_ = d.change(func() error {
+		d.Title = title
+		return d.syncLocked() // A failure is in SaveError.
+	})
+}
+
 func (d *Document) reviseLocked() {
 	d.Revision++
 	d.Written, d.editor, d.prepared = d.Revision, 0, nil

@@ -70,6 +70,8 @@ func TestThePersonEditsADraftAndNothingIsLost(t *testing.T) {
 	a := b.OpenAgent("writer", "--cwd", "app")
 	opened := panelOf(t, a.Call("open_side_panel", `{"path":%q}`, notes))
 	same(t, "the draft", fmt.Sprint(opened.Kind, opened.Revision, opened.Split, opened.Session, opened.Content), fmt.Sprint(document.Markdown, 1, 0.5, protocol.Target(a.ID), "# Plan\n\nShip **on Friday**.\n"))
+	same(t, "a new title", panelOf(t, a.Call("open_side_panel", `{"path":%q,"title":"Release"}`, notes)).Title, "Release")
+	w.WaitTab("the tab has it too", func(tab protocol.TabInfo) bool { return tab.SidePanel != nil && tab.SidePanel.Title == "Release" })
 	enterPanel(t, w)
 	w.Type("\n- and tell Bo")
 	edited := waitTyped(t, a, "tell Bo")

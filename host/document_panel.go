@@ -170,6 +170,9 @@ func (h *Host) openSidePanel(c *caller, args protocol.OpenSidePanelArgs) (panel 
 	if err != nil {
 		return panel, err
 	}
+	if title != "" {
+		d.Retitle(title)
+	}
 	if err := h.putInPanelArranging(c, d); err != nil {
 		return panel, err
 	}
@@ -190,7 +193,11 @@ func (h *Host) putInPanelArranging(c *caller, d *document.Document) error {
 		}
 		if owner.SidePanel.ID != string(d.ID) {
 			hadKeyboard = h.hidePanelLocked(owner)
-			*owner.SidePanel = workspace.SidePanel{ID: string(d.ID), Title: state.Title, Split: owner.SidePanel.Split}
+			*owner.SidePanel = workspace.SidePanel{ID: string(d.ID), Split: owner.SidePanel.Split}
+		}
+		owner.SidePanel.Title = state.Title
+		if shown := h.panelPaneLocked(owner.ID); shown != nil {
+			shown.Document.Title = state.Title
 		}
 		return nil
 	})
