@@ -213,8 +213,11 @@ func TestSearch(t *testing.T) {
 	harness.Eventually(t, "the pattern matches", func() bool { return w.Find(current).Dx() > newest.Dx() })
 	w.Key("Escape")
 	harness.Eventually(t, "the marks go", func() bool { return w.Find(current).Empty() })
-	w.Type("echo ty''ped\n")
-	w.WaitText("typed")
+	w.Type(`clear; printf '%*s\n' $((COLUMNS-9)) cor''ner` + "\n")
+	w.WaitText("corner")
+	w.Key("ctrl+f")
+	w.Type("corner")
+	harness.Eventually(t, "the bar gives way to a match under it", func() bool { return w.Find(current).Size() == newest.Size() })
 }
 
 func TestScrollingStaysPutAndJumpsBetweenPrompts(t *testing.T) {

@@ -89,8 +89,10 @@ func (p *Pane) arrange(room fyne.Size) {
 		p.Objects = append(p.Objects, p.exited)
 	}
 	if p.search != nil {
-		width := min(kit.Px(400), room.Width-2*margin)
-		kit.Place(p.search.card, room.Width-width-margin, margin, width, min(p.search.card.MinSize().Height, room.Height-2*margin))
+		size := fyne.NewSize(min(kit.Px(400), room.Width-2*margin), min(p.search.card.MinSize().Height, room.Height-2*margin))
+		var match kit.Area
+		match.Position, match.Size = p.view.CurrentMatch()
+		p.search.corner.Float(p.search.card, size, room, fyne.NewSquareSize(margin), match)
 		p.Objects = append(p.Objects, p.search.card)
 	}
 }
@@ -141,6 +143,7 @@ func (p *Pane) apply(frame protocol.PaneFrame) {
 	}
 	if p.view.Apply(frame.Frame); p.search != nil {
 		p.search.showStatus(frame.Frame.Search)
+		p.Refresh()
 	}
 }
 

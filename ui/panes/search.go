@@ -15,6 +15,7 @@ import (
 // searchBar searches one pane's screen and history.
 type searchBar struct {
 	card   *kit.Card
+	corner kit.Corner
 	row    *kit.Drawing
 	field  *kit.Field
 	status *kit.Label
@@ -63,7 +64,7 @@ func (p *Pane) newSearchBar() *searchBar {
 	s.row = kit.Line(2, input, kit.Inset(4, 0, kit.NewIcon(kit.IconSearch, kit.Muted)), input, kit.Inset(4, 0, s.status), s.matchCase, s.regex,
 		kit.NewIconButton(kit.IconUp, func() { post(p, protocol.SearchStep, protocol.Older) }).Named("Older match"),
 		kit.NewIconButton(kit.IconDown, func() { post(p, protocol.SearchStep, protocol.Newer) }).Named("Newer match"),
-		kit.NewIconButton(kit.IconClose, p.closeSearch))
+		kit.NewIconButton(kit.IconClose, p.closeSearch).Named("Close"))
 	s.earlier = kit.NewList()
 	s.earlier.OnPressed = func(index int) { p.window.ShowTranscriptLine(s.matches[index-1].Text) }
 	top := kit.Inset(5, 2, s.row)

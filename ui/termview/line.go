@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"fyne.io/fyne/v2"
+
 	"berth/term"
 	"berth/ui/glyph"
 )
@@ -65,6 +67,23 @@ func (v *View) replaceLines(rows []term.Row) (blinks bool) {
 		}
 	}
 	return blinks
+}
+
+// CurrentMatch returns the box around what is in sight of a search's current match.
+func (v *View) CurrentMatch() (at fyne.Position, size fyne.Size) {
+	var box image.Rectangle
+	for y, l := range v.lines {
+		for _, mark := range l.row.Marks {
+			if mark.Kind == term.MarkCurrentMatch {
+				box = box.Union(v.grid.area(span{mark.From, mark.To}).Add(image.Pt(v.grid.padding, v.grid.padding+y*v.grid.cell.Y)))
+			}
+		}
+	}
+	if box.Empty() {
+		return at, size
+	}
+	units := func(pixels int) float32 { return float32(pixels) / v.grid.scale }
+	return fyne.NewPos(units(box.Min.X), units(box.Min.Y)), fyne.NewSize(units(box.Dx()), units(box.Dy()))
 }
 
 func (v *View) unplace(l *line) {

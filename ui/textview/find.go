@@ -20,6 +20,7 @@ const findWidth = 340
 type findBar struct {
 	view   *Rich
 	card   *kit.Card
+	corner kit.Corner
 	row    *kit.Drawing
 	field  *Editor
 	status *kit.Label
@@ -222,6 +223,25 @@ func (f *findBar) place(room fyne.Size) {
 		f.row.Refresh()
 		f.status.Refresh()
 	}
-	width := min(kit.Px(findWidth), room.Width-kit.Px(20))
-	kit.Place(f.card, room.Width-width-kit.Px(14), kit.Px(6), width, f.card.MinSize().Height)
+	var match kit.Area
+	if current > 0 {
+		match = f.view.areaOf(from, to.offset)
+	}
+	margin := fyne.NewSize(kit.Px(14), kit.Px(6))
+	size := fyne.NewSize(min(kit.Px(findWidth), room.Width-2*margin.Width), f.card.MinSize().Height)
+	f.corner.Float(f.card, size, room, margin, match)
+}
+
+// areaOf returns where a position's row shows the text from there up to an offset, if it is in sight.
+func (r *Rich) areaOf(from position, to int) kit.Area {
+	for _, s := range r.inSight() {
+		if s.at.part == from.part && s.at.block == from.block {
+			row := s.rowOf(from.offset)
+			left, right := s.xOf(row, from.offset), s.xOf(row, min(to, row.to))
+			corner := s.origin().Add(image.Pt(left, row.y))
+			units := func(pixels int) float32 { return float32(pixels) / r.scale }
+			return kit.Area{Position: fyne.NewPos(units(corner.X), units(corner.Y)), Size: fyne.NewSize(units(right-left), units(s.rowHeight))}
+		}
+	}
+	return kit.Area{}
 }

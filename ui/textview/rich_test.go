@@ -201,6 +201,9 @@ func TestFind(t *testing.T) {
 		if press(r.Key, step[0]); r.Selected() != step[1] || r.find.status.Text != step[2] {
 			t.Errorf("after %s: %q, %s", step[0], r.Selected(), r.find.status.Text)
 		}
+		if step[1] == "Émi" && r.find.covers(r.pixel(r.at(t, "mile").Position)) {
+			t.Errorf("after %s the bar covers the match", step[0])
+		}
 	}
 	if !r.shows("émile and ÉMILE") {
 		t.Error("the last match was not brought into sight")
