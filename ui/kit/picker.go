@@ -8,6 +8,7 @@ import (
 	"github.com/sahilm/fuzzy"
 
 	"berth/term"
+	"berth/ui/native"
 )
 
 // Option is an item that does something when picked.
@@ -127,6 +128,7 @@ func ShowPicker(canvas fyne.Canvas, placeholder, text string, source func(query 
 		c.mark(nowhere)
 		c.step(1)
 		c.modal.Refresh()
+		native.Settle(canvas)
 	}
 	canvas.Focus(field)
 	field.Replace(text)

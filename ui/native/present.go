@@ -23,6 +23,14 @@ func Present() {
 	}
 }
 
+// Settle lays out what is new on a canvas. Fyne would do that within the next frame, and take
+// what it moved and rasterised there for changes that need yet another.
+func Settle(c fyne.Canvas) {
+	if desktop, is := c.(interface{ EnsureMinSize() bool }); is {
+		desktop.EnsureMinSize()
+	}
+}
+
 func desktopDriver() unsafe.Pointer {
 	if driver := reflect.ValueOf(fyne.CurrentApp().Driver()); driver.Type().String() == "*glfw.gLDriver" {
 		return driver.UnsafePointer()
