@@ -2,6 +2,7 @@ package kit
 
 import (
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 )
 
@@ -10,6 +11,9 @@ type Field struct {
 	widget.Entry
 	// OnFocusLost, if set, is called when the keyboard moves elsewhere.
 	OnFocusLost func()
+
+	// sight shows the part of the text that is scrolled into view.
+	sight fyne.CanvasObject
 }
 
 // NewField returns an empty field.
@@ -18,6 +22,53 @@ func NewField(placeholder string) *Field {
 	f.PlaceHolder, f.Wrapping, f.Scroll = placeholder, fyne.TextWrap(fyne.TextTruncateClip), 0
 	f.ExtendBaseWidget(f)
 	return f
+}
+
+// CreateRenderer leaves Fyne's scroller to move the text, but draws it through a clip, which has no bars.
+func (f *Field) CreateRenderer() fyne.WidgetRenderer {
+	r := &fieldRenderer{WidgetRenderer: f.Entry.CreateRenderer()}
+	for _, object := range r.WidgetRenderer.Objects() {
+		if scroll, is := object.(*container.Scroll); is {
+			r.scroll, r.clip = scroll, Clip(Draw(nil, func(fyne.Size) {}, scroll.Content))
+			object, f.sight = r.clip, r.clip
+		}
+		r.objects = append(r.objects, object)
+	}
+	return r
+}
+
+type fieldRenderer struct {
+	fyne.WidgetRenderer
+	scroll  *container.Scroll
+	clip    *container.Clip
+	objects []fyne.CanvasObject
+}
+
+func (r *fieldRenderer) Objects() []fyne.CanvasObject { return r.objects }
+
+func (r *fieldRenderer) Layout(size fyne.Size) {
+	r.WidgetRenderer.Layout(size)
+	r.clip.Move(r.scroll.Position())
+	r.clip.Resize(r.scroll.Size())
+}
+
+// Refresh also fits the scroller to the text, as Fyne would if the scroller were drawn.
+func (r *fieldRenderer) Refresh() {
+	r.WidgetRenderer.Refresh()
+	r.scroll.Refresh()
+}
+
+// TappedSecondary opens a menu of ours in place of Fyne's.
+func (f *Field) TappedSecondary(event *fyne.PointEvent) {
+	app, unselected := fyne.CurrentApp(), f.SelectedText() == ""
+	option := func(title string, disabled bool, shortcut fyne.Shortcut) Option {
+		return Option{Item: Item{Title: title, Disabled: disabled}, Run: func() { f.TypedShortcut(shortcut) }}
+	}
+	ShowMenu(app.Driver().CanvasForObject(f.sight), event.AbsolutePosition,
+		option("Cut", unselected, &fyne.ShortcutCut{Clipboard: app.Clipboard()}),
+		option("Copy", unselected, &fyne.ShortcutCopy{Clipboard: app.Clipboard()}),
+		option("Paste", false, &fyne.ShortcutPaste{Clipboard: app.Clipboard()}),
+		option("Select all", f.Text == "", &fyne.ShortcutSelectAll{}))
 }
 
 // FocusLost implements fyne.Focusable.

@@ -193,6 +193,3 @@ func (f *addressField) Tapped(event *fyne.PointEvent) {
 		f.SelectAll()
 	}
 }
-
-// TappedSecondary keeps Fyne's own menu away.
-func (f *addressField) TappedSecondary(*fyne.PointEvent) {}
