@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"berth/term"
@@ -125,6 +126,25 @@ func buttons(first func(), choices ...Choice) (row *Drawing, last *Button) {
 	return leaningFlow(8, 1, objects...), last
 }
 
+// OverButtons is the inside of a dialog. Given too little room its parts scroll, and its buttons stay in sight.
+func OverButtons(row fyne.CanvasObject, parts ...fyne.CanvasObject) *Drawing {
+	const side, end, gap = 18, 16, 12
+	upper := Inset(side, 0, Column(gap, parts...))
+	scroll, d := container.NewVScroll(upper), &Drawing{}
+	rowHeight := func() float32 { return HeightAt(row, d.Size().Width-2*Px(side)) }
+	d.Init(d, func() fyne.Size {
+		if upper.Size().Width != d.Size().Width {
+			HeightAt(upper, d.Size().Width)
+		}
+		return fyne.NewSize(0, upper.MinSize().Height+rowHeight()+2*Px(end)+Px(gap))
+	}, func(room fyne.Size) {
+		top := room.Height - Px(end) - rowHeight()
+		place(scroll, 0, Px(end), room.Width, top-Px(end)-Px(gap))
+		place(row, Px(side), top, room.Width-2*Px(side), rowHeight())
+	}, scroll, row)
+	return d
+}
+
 // ShowDialog opens a titled card with Cancel and the given choices. Enter makes the last choice.
 func ShowDialog(c fyne.Canvas, title string, body fyne.CanvasObject, choices ...Choice) *Modal {
 	return ShowWideDialog(c, 440, title, body, append([]Choice{{Text: "Cancel", Emphasis: Outlined}}, choices...)...)
@@ -134,7 +154,7 @@ func ShowDialog(c fyne.Canvas, title string, body fyne.CanvasObject, choices ...
 func ShowWideDialog(c fyne.Canvas, width float32, title string, body fyne.CanvasObject, choices ...Choice) *Modal {
 	var m *Modal
 	row, preferred := buttons(func() { m.Close() }, choices...)
-	m = ShowModal(c, width, Inset(18, 16, Column(12, NewParagraph(title, Face{Bold: true}), body, row)))
+	m = ShowModal(c, width, OverButtons(row, NewParagraph(title, Face{Bold: true}), body))
 	m.OnKey = func(key term.Key) bool {
 		// A held Enter must not answer a question that it has just caused.
 		if _, onButton := c.Focused().(*Button); !IsEnter(key) || (onButton && key.Action == term.KeyPress) {

@@ -1,0 +1,23 @@
+package kit
+
+import (
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+)
+
+func TestATallDialogKeepsItsButtonsInTheWindow(t *testing.T) {
+	c := windowOf(t, Spacer(), 420, 240)
+	dialog := ShowWideDialog(c, 440, "Title", NewParagraph(strings.Repeat("line\n", 40), Face{}), Choice{Text: "Close"})
+	var bottom float32
+	for _, object := range test.LaidOutObjects(dialog) {
+		if button, is := object.(*Button); is {
+			bottom = fyne.CurrentApp().Driver().AbsolutePositionForObject(button).Y + button.Size().Height
+		}
+	}
+	if bottom < 120 || bottom > 240 {
+		t.Errorf("the button ends at %v", bottom)
+	}
+}
