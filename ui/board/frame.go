@@ -18,7 +18,6 @@ const (
 	titleHeight = 30
 	frameRadius = 7
 
-	iconMore kit.Icon = "M3.4 8h0.3M7.85 8h0.3M12.3 8h0.3"
 	iconDrag kit.Icon = "M6 4h0.2M10 4h0.2M6 8h0.2M10 8h0.2M6 12h0.2M10 12h0.2"
 	iconGrip kit.Icon = "M13 6.5l-6.5 6.5M13 10.5l-2.5 2.5"
 )
@@ -54,7 +53,7 @@ func newFrame(c *Canvas, kind workspace.Kind) *frame {
 	}
 
 	var more *kit.Button
-	more = kit.NewIconButton(iconMore, func() { c.owner.ShowPaneMenu(f.pane, kit.Below(more)) }).Named("Pane menu")
+	more = kit.NewIconButton(kit.IconMore, func() { c.owner.ShowPaneMenu(f.pane, kit.Below(more)) }).Named("Pane menu")
 	closing := kit.NewIconButton(kit.IconClose, func() { c.owner.ClosePane(f.pane.Tab.ID) }).For(keys.ClosePane)
 	header := kit.Line(3, f.title, kit.NewIcon(iconDrag, kit.Muted), f.title, more, closing)
 	rule, grip := kit.Rule(), kit.NewIcon(iconGrip, kit.Muted)

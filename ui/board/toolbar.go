@@ -115,7 +115,7 @@ func (t *Toolbar) appOptions() (options []kit.Option) {
 func (t *Toolbar) Present(boards []protocol.BoardInfo, shown workspace.ID) {
 	items := make([]kit.Item, len(boards))
 	for i, board := range boards {
-		items[i] = kit.Item{Icon: Icon, IconTone: kit.Muted, Title: board.Name, Button: iconMore, Quiet: true, Selected: board.ID == shown}
+		items[i] = kit.Item{Icon: Icon, IconTone: kit.Muted, Title: board.Name, Button: kit.IconMore, Quiet: true, Selected: board.ID == shown}
 	}
 	t.boards = boards
 	t.tabs.SetItems(items)

@@ -10,8 +10,6 @@ import (
 	"berth/workspace/git"
 )
 
-const iconBranch kit.Icon = "M4.5 2.5v7.2M4.5 9.7a1.9 1.9 0 0 1 0 3.8a1.9 1.9 0 0 1 0-3.8zM11.5 2.5a1.9 1.9 0 0 1 0 3.8a1.9 1.9 0 0 1 0-3.8zM11.5 6.3a5.2 5.2 0 0 1-5.1 5.3"
-
 // header says what is compared with what, and holds the buttons.
 type header struct {
 	*kit.Drawing
@@ -30,7 +28,7 @@ func newHeader(actions Actions) *header {
 		merge:       kit.NewButton("Merge…", kit.Outlined, actions.Merge),
 		pullRequest: kit.NewButton("Pull request…", kit.Outlined, actions.PullRequest),
 	}
-	h.branch.Icon = iconBranch
+	h.branch.Icon = kit.IconBranch
 	buttons := kit.Line(6, nil, h.merge, h.pullRequest, kit.NewIconButton(kit.IconClose, actions.Close).Named("Close"))
 	labels := []*kit.Label{h.branch, h.base, h.added, h.removed}
 	h.Drawing = kit.Draw(nil, func(room fyne.Size) {

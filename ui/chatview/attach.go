@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"berth/agents/chat"
+	"berth/document/textfile"
 	"berth/protocol"
 	"berth/ui/native"
 	"berth/ui/pasted"
@@ -36,7 +37,7 @@ func carried(path string) upload {
 		case !info.Mode().IsRegular():
 			err = fmt.Errorf("%s is not a file", u.Name)
 		case info.Size() > chat.MaxUploadBytes:
-			err = fmt.Errorf("%s is over %s, the most that is sent to another machine; copy it there and attach it with +", u.Name, fileSize(chat.MaxUploadBytes))
+			err = fmt.Errorf("%s is over %s, the most that is sent to another machine; copy it there and attach it with +", u.Name, textfile.Size(chat.MaxUploadBytes))
 		default:
 			u.Data, err = os.ReadFile(path)
 		}

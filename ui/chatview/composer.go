@@ -2,7 +2,6 @@ package chatview
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 
 	"berth/agents/chat"
 	"berth/config/keys"
+	"berth/document/textfile"
 	"berth/protocol"
 	"berth/term"
 	"berth/ui/kit"
@@ -170,7 +170,7 @@ func (c *composer) show() {
 	}
 	if len(items) == 0 {
 		for _, a := range c.attachments {
-			items = append(items, kit.Item{Icon: attachmentIcon(a), IconTone: kit.Muted, Title: a.Name, Trailing: fileSize(a.Size), Button: kit.IconClose})
+			items = append(items, kit.Item{Icon: attachmentIcon(a), IconTone: kit.Muted, Title: a.Name, Trailing: textfile.Size(a.Size), Button: kit.IconClose})
 		}
 	}
 	c.listed = len(items)
@@ -205,13 +205,6 @@ func (c *composer) show() {
 	for _, changed := range []fyne.CanvasObject{v, c.bar, c.state, c.do, c.problem, c} {
 		changed.Refresh()
 	}
-}
-
-func fileSize(bytes int64) string {
-	if bytes < 1e6 {
-		return fmt.Sprint((bytes+999)/1e3, " kB")
-	}
-	return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
 }
 
 func (c *composer) complete(index int) {

@@ -22,7 +22,6 @@ const (
 )
 
 const (
-	iconClip   kit.Icon = "M12.8 7.6l-5 5a3 3 0 0 1-4.3-4.3l5.3-5.3a2 2 0 0 1 2.9 2.9l-5.2 5.2a1 1 0 0 1-1.4-1.4l4.6-4.6"
 	iconImage  kit.Icon = "M3.5 2.5h9a1 1 0 0 1 1 1v9a1 1 0 0 1-1 1h-9a1 1 0 0 1-1-1v-9a1 1 0 0 1 1-1zM2.5 11l3.2-3.2l5.5 5.7M10.3 5.6h0.2"
 	iconDenied kit.Icon = "M8 2.5a5.5 5.5 0 0 1 0 11a5.5 5.5 0 0 1 0-11zM4.2 4.2l7.6 7.6"
 )
@@ -150,7 +149,7 @@ func attachmentIcon(attachment chat.Attachment) kit.Icon {
 	if attachment.Image {
 		return iconImage
 	}
-	return iconClip
+	return kit.IconClip
 }
 
 // header is the line that folds and unfolds an item.

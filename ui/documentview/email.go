@@ -17,8 +17,6 @@ import (
 	"berth/ui/textview"
 )
 
-const iconClip kit.Icon = "M12.5 7.5l-4.6 4.6a3 3 0 0 1 -4.2 -4.2l5 -5a2 2 0 0 1 2.8 2.8l-5 5a1 1 0 0 1 -1.4 -1.4l4.4 -4.4"
-
 const (
 	rowHeight  = 32
 	labelWidth = 72
@@ -74,7 +72,7 @@ func newEmailForm(p *Panel) *emailForm {
 		f.set(&f.draft.BodyHTML, markup)
 	}
 	add, rule := kit.NewButton("Attach", kit.Quiet, p.pressing(f.pick)), kit.NewBox()
-	add.Icon = iconClip
+	add.Icon = kit.IconClip
 	foot, all := kit.Flow(5), kit.NewButton("", kit.Outlined, p.pressing(f.listAttachments))
 	f.Init(f, nil, func(room fyne.Size) {
 		row, margin, left := kit.Px(rowHeight), kit.Px(12), kit.Px(labelWidth)

@@ -18,9 +18,6 @@ import (
 )
 
 const (
-	// IconMail is an envelope.
-	IconMail kit.Icon = "M2.5 3.5h11a1 1 0 0 1 1 1v7a1 1 0 0 1 -1 1h-11a1 1 0 0 1 -1 -1v-7a1 1 0 0 1 1 -1zM2 4.5l6 4.5l6 -4.5"
-	iconMore kit.Icon = "M3 8h1M7.5 8h1M12 8h1"
 	// scrollNews is how often the host hears where the document is scrolled to.
 	scrollNews = 300 * time.Millisecond
 	// pressPause keeps the press that opened a dialog from answering it.
@@ -49,7 +46,7 @@ type Panel struct {
 // NewPanel returns a view that waits for its first frame.
 func NewPanel(window Window) *Panel {
 	p := &Panel{}
-	p.send, p.more = kit.NewButton("Send…", kit.Primary, p.pressing(p.review)), kit.NewIconButton(iconMore, p.pressing(p.showMenu)).Named("More")
+	p.send, p.more = kit.NewButton("Send…", kit.Primary, p.pressing(p.review)), kit.NewIconButton(kit.IconMore, p.pressing(p.showMenu)).Named("More")
 	hide := kit.NewIconButton(kit.IconClose, func() {
 		protocol.ClosePane.Post(window.Link.Client, protocol.CloseArgs{Target: protocol.Target(p.info.ID)})
 	}).Named("Close")
@@ -94,7 +91,7 @@ func (p *Panel) begin(first *protocol.DocumentFrame) {
 	p.title.Icon, p.body, p.edits.whole = kit.IconDocument, p.editor, p.editor.Text
 	if first.Kind == document.Email {
 		p.email = newEmailForm(p)
-		p.title.Icon, p.body = IconMail, p.email
+		p.title.Icon, p.body = kit.IconMail, p.email
 	} else {
 		p.editor.OnEdit = func(edit textview.Edit) {
 			tail := p.editor.Len() - edit.From - len(edit.Text)

@@ -54,6 +54,9 @@ const (
 	IconShield     Icon = "M8 2l5 1.8v4c0 3-2 5.2-5 6.2c-3-1-5-3.2-5-6.2v-4z"
 	IconUser       Icon = "M8 2.5a2.6 2.6 0 0 1 0 5.2a2.6 2.6 0 0 1 0-5.2zM3 13.5c0.5-5 9.5-5 10 0"
 	IconDocument   Icon = "M4.5 2h5l3 3v8a1 1 0 0 1-1 1h-7a1 1 0 0 1-1-1v-10a1 1 0 0 1 1-1zM6 8h4M6 10.7h4"
+	IconMore       Icon = "M3 8h1M7.5 8h1M12 8h1"
+	IconClip       Icon = "M12.8 7.6l-5 5a3 3 0 0 1-4.3-4.3l5.3-5.3a2 2 0 0 1 2.9 2.9l-5.2 5.2a1 1 0 0 1-1.4-1.4l4.6-4.6"
+	IconMail       Icon = "M2.5 3.5h11a1 1 0 0 1 1 1v7a1 1 0 0 1-1 1h-11a1 1 0 0 1-1-1v-7a1 1 0 0 1 1-1zM2 4.5l6 4.5l6-4.5"
 	IconUndo       Icon = "M5.5 3l-3 3l3 3M2.5 6h7a3.5 3.5 0 0 1 0 7h-3"
 )
 

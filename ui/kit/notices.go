@@ -90,7 +90,7 @@ func (n *Notices) add(topic string, notice Notice) *shownNotice {
 			notice.OnDismissed()
 		}
 		hide()
-	})
+	}).Named("Dismiss")
 	body := Column(10, NewParagraph(Sentence(notice.Text), Face{}))
 	if notice.Title != "" {
 		body.Objects[0] = Column(2, NewParagraph(notice.Title, Face{Bold: true}), NewParagraph(notice.Text, Face{}))

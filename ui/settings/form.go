@@ -36,7 +36,7 @@ func form(icon kit.Icon, title string, fields ...field) page {
 		}
 		words := kit.Column(0, kit.NewLabel(f.title, kit.Face{}))
 		if f.hint != "" {
-			words.Objects = append(words.Objects, kit.NewLabel(f.hint, kit.Face{Tone: kit.Muted, Small: true}))
+			words.Objects = append(words.Objects, kit.NewParagraph(f.hint, kit.Face{Tone: kit.Muted, Small: true}))
 		}
 		rows = append(rows, kit.Rule(), kit.Line(16, words, words, f.object))
 	}

@@ -8,15 +8,11 @@ import (
 	"berth/config"
 	"berth/protocol"
 	"berth/term"
-	"berth/ui/documentview"
 	"berth/ui/kit"
 	"berth/ui/link"
 )
 
 func (w *Window) mailPage() page {
-	line := func(setting config.Setting[string], placeholder string) control {
-		return text(w, placeholder, setting.Get, func(value string) error { return setting.Save(w.owner.File, strings.TrimSpace(value)) })
-	}
 	port := text(w, "The usual one", func(now config.Settings) string { return strings.TrimPrefix(strconv.Itoa(now.Mail.Port), "0") }, func(value string) error {
 		number, err := strconv.Atoi("0" + strings.TrimSpace(value))
 		if err != nil {
@@ -60,12 +56,12 @@ func (w *Window) mailPage() page {
 		link.Try(w.owner.Link(), protocol.SetMailPassword, "", func(_ protocol.None, err error) { say("The password is forgotten.", err) })
 	})
 	spacer, unchanging := kit.Spacer(), func(config.Settings) {}
-	mail := form(documentview.IconMail, "Mail",
-		field{"Server", "Without one, an email opens in your mail program", line(config.MailHostSetting, "smtp.example.com")},
+	mail := form(kit.IconMail, "Mail",
+		field{"Server", "Without one, an email opens in your mail program", plainText(w, "smtp.example.com", config.MailHostSetting)},
 		field{"Port", "", port},
 		field{"Security", "Nothing is sent without TLS", security},
-		field{"From", "For a draft that names no sender", line(config.MailFromSetting, "Ada <ada@example.com>")},
-		field{"User name", "", line(config.MailUserSetting, "")},
+		field{"From", "For a draft that names no sender", plainText(w, "Ada <ada@example.com>", config.MailFromSetting)},
+		field{"User name", "", plainText(w, "", config.MailUserSetting)},
 		field{"Password", "Many providers want an app password here", control{fixedWidth(controlWidth, password), unchanging}},
 		field{control: control{kit.Column(10, kit.Line(8, spacer, spacer, forget, kit.NewButton("Save and test", kit.Primary, save)), outcome), unchanging}},
 	)

@@ -46,7 +46,7 @@ func (p *Pane) showQuestion(asked *browser.Question) {
 	case browser.AskLeave:
 		title, body, verb = "Leave this page?", "Changes that you made may not be saved.", "Leave"
 	}
-	spacer, cancel := kit.Spacer(), kit.NewButton("Cancel", kit.Quiet, func() { q.answer(false) })
+	spacer, cancel := kit.Spacer(), kit.NewButton("Cancel", kit.Outlined, func() { q.answer(false) })
 	cancel.Hidden = asked.Kind == browser.AskAlert
 	rows := slices.Concat(
 		[]fyne.CanvasObject{kit.NewParagraph(title, kit.Face{Bold: true}), kit.NewParagraph(shortened(body), kit.Face{})}, inputs,
