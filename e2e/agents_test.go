@@ -38,6 +38,19 @@ func tabNamed(b *harness.Berth, name string) protocol.TabInfo {
 	return tabs[slices.IndexFunc(tabs, named(name))]
 }
 
+// promptWithTwoLines types a prompt with Shift+Enter in it, once an agent's tab is in view. It ends in "second line".
+func promptWithTwoLines(t *testing.T, w *harness.Window, model *agentkit.Model, name string) {
+	t.Helper()
+	w.WaitTab(name+" is in view", named(name))
+	w.Type("first line of " + name)
+	w.Key("shift+Return")
+	w.Type("second line")
+	w.WaitText("second line")
+	steadyShot(t, w)
+	w.Key("Return")
+	model.Await(t, "first line of "+name+"\nsecond line", 0)
+}
+
 func TestClaudeDelegatesToCodex(t *testing.T) {
 	b, model, home := withRealAgents(t)
 	w := b.OpenWindow(home.Project)
@@ -70,14 +83,7 @@ func TestClaudeDelegatesToCodex(t *testing.T) {
 	model.When("second line", agentkit.Run("touch made"), agentkit.Say("Made."))
 	for i, name := range []string{"lead", "helper"} {
 		w.Key(fmt.Sprint("alt+", i+2))
-		w.WaitTab(name+" is in view", named(name))
-		w.Type("first line of " + name)
-		w.Key("shift+Return")
-		w.Type("second line")
-		w.WaitText("second line")
-		steadyShot(t, w)
-		w.Key("Return")
-		model.Await(t, "first line of "+name+"\nsecond line", 0)
+		promptWithTwoLines(t, w, model, name)
 		waitState(b, name, protocol.StateBlocked)
 	}
 	holds(t, tabNamed(b, "lead").Panes[0].Agent.Question, "touch made")
@@ -150,15 +156,23 @@ func TestConversationsAreResumedReconnectedAndRecovered(t *testing.T) {
 	holds(t, say(string(recovered.ID), "recovered now").Body, "forgotten words")
 }
 
-func TestSwitchingAccountsKeepsTheConversation(t *testing.T) {
+const workToken = "dummy-work-token"
+
+// withWorkAccount is withRealAgents with a second account of Claude Code. Its keyring keeps the test from being parallel.
+func withWorkAccount(t *testing.T) (*harness.Berth, *agentkit.Model, agentkit.Home) {
 	keyring := agentkit.NewKeyring(t)
 	model := agentkit.NewModel(t)
 	home := agentkit.NewHome(t, model)
 	b := harness.New(t)
 	b.Env = append(append(b.Env, home.Env...), keyring.Env)
-	if _, err := (agents.Accounts{Dir: filepath.Join(b.Dir, "state", "accounts")}).Add(agents.Claude, "Work", "dummy-work-token"); err != nil {
+	if _, err := (agents.Accounts{Dir: filepath.Join(b.Dir, "state", "accounts")}).Add(agents.Claude, "Work", workToken); err != nil {
 		t.Fatal(err)
 	}
+	return b, model, home
+}
+
+func TestSwitchingAccountsKeepsTheConversation(t *testing.T) {
+	b, model, home := withWorkAccount(t)
 	b.Run("open", "--agent", "claude", "--name", "claude", "--cwd", home.Project, "--prompt", "before the switch")
 	same(t, "the first token", model.Await(t, "before the switch", 0).Token, agentkit.DummyKey)
 	waitState(b, "claude", protocol.StateDone)
@@ -166,6 +180,6 @@ func TestSwitchingAccountsKeepsTheConversation(t *testing.T) {
 	holds(t, b.Run("call", "clave_switch_account", `{"sessionId":"claude","account":"any"}`), `"switched":true`, `"resumed":true`, "Work")
 	b.Run("call", "clave_send_to_session", `{"sessionId":"claude","message":"after the switch"}`)
 	request := model.Await(t, "after the switch", 0)
-	same(t, "the second token", request.Token, "dummy-work-token")
+	same(t, "the second token", request.Token, workToken)
 	holds(t, request.Body, "before the switch")
 }

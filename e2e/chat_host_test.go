@@ -399,20 +399,13 @@ func TestAnAgentsBackgroundTabsAreLimited(t *testing.T) {
 }
 
 func TestAChatSwitchesAccounts(t *testing.T) {
-	keyring := agentkit.NewKeyring(t)
-	model := agentkit.NewModel(t)
-	home := agentkit.NewHome(t, model)
-	b := harness.New(t)
-	b.Env = append(append(b.Env, home.Env...), keyring.Env)
-	if _, err := (agents.Accounts{Dir: filepath.Join(b.Dir, "state", "accounts")}).Add(agents.Claude, "Work", "dummy-work-token"); err != nil {
-		t.Fatal(err)
-	}
+	b, model, home := withWorkAccount(t)
 	w := b.AttachChatWindow(home.Project)
 	w.Open("chat", home.Project, protocol.AgentSpec{Prompt: "before the switch"})
 	waitState(b, "chat", protocol.StateDone)
 	holds(t, b.Run("call", "clave_switch_account", `{"sessionId":"chat","account":"Work"}`), `"resumed":true`)
 	w.Send("after the switch")
-	same(t, "the token", model.Await(t, "after the switch", 0).Token, "dummy-work-token")
+	same(t, "the token", model.Await(t, "after the switch", 0).Token, workToken)
 	w.Send(`!echo "token:$CLAUDE_CODE_OAUTH_TOKEN."`)
 	same(t, "what the person's command sees", w.WaitItem(chat.Shell, "token", "").Text, "token:.\n")
 	w.WaitItem(chat.Prompt, "before the switch", "")
