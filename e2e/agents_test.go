@@ -96,6 +96,30 @@ func TestClaudeDelegatesToCodex(t *testing.T) {
 	w.Keep("transcript-search", w.Shot())
 }
 
+// Left to itself, Codex starts a shared server that outlives it.
+func TestCodexLeavesNoProcess(t *testing.T) {
+	b, _, home := withRealAgents(t)
+	b.Shell("--name", "keeps the host")
+	others := len(home.Running())
+	for _, end := range []string{"close", "quit"} {
+		for _, name := range []string{"tab", "chat"} {
+			b.Run("call", "clave_open_session", fmt.Sprintf(`{"cwd":%q,"mode":"codex","name":%q,"chat":%t,"prompt":"hello"}`, home.Project, name, name == "chat"))
+		}
+		for _, name := range []string{"tab", "chat"} {
+			if waitState(b, name, protocol.StateDone); end == "close" {
+				b.Run("close", name, "--force")
+			}
+		}
+		if end == "quit" {
+			b.Quit()
+			others = 0
+		}
+		if running := home.Running(); len(running) > others {
+			t.Fatalf("after %s these run: %v", end, running)
+		}
+	}
+}
+
 func TestPiIsConnected(t *testing.T) {
 	b, model, home := withRealAgents(t)
 	model.When("List the tabs", agentkit.Call("clave_list", `{}`), agentkit.Say("Listed."))

@@ -5,8 +5,12 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/shirou/gopsutil/v4/process"
 )
 
 // DummyKey is the token that the CLIs send unless an account replaces it.
@@ -41,6 +45,7 @@ func NewHome(t testing.TB, model *Model, trusted ...string) Home {
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL=1",
 		"PI_OFFLINE=1", "PI_TELEMETRY=0",
 	}
+	t.Cleanup(func() { home.endLeftovers(t) })
 	var claudeTrust []string
 	var codexTrust string
 	for _, folder := range append(trusted, home.Project) {
@@ -64,6 +69,31 @@ func (h Home) Write(t testing.TB, name, text string) {
 	path := filepath.Join(h.Dir, name)
 	must(t, os.MkdirAll(filepath.Dir(path), 0o700))
 	must(t, os.WriteFile(path, []byte(text), 0o600))
+}
+
+// Running returns the command line of each process that has this home, by id.
+func (h Home) Running() map[int32]string {
+	running := map[int32]string{}
+	all, _ := process.Processes()
+	for _, p := range all {
+		if env, _ := p.Environ(); slices.Contains(env, "HOME="+h.Dir) {
+			running[p.Pid], _ = p.Cmdline()
+		}
+	}
+	return running
+}
+
+// endLeftovers fails a test whose programs outlive it.
+func (h Home) endLeftovers(t testing.TB) {
+	for deadline := time.Now().Add(Patience); len(h.Running()) > 0; time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			for pid, command := range h.Running() {
+				t.Errorf("left running: %.300s", command)
+				_ = (&process.Process{Pid: pid}).Kill()
+			}
+			return
+		}
+	}
 }
 
 func installed(t testing.TB) string {
