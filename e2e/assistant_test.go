@@ -63,8 +63,7 @@ func TestTheAssistantStartsAnAgentAndAnnouncesItsFinish(t *testing.T) {
 
 			w := b.OpenWindow(home.Project)
 			w.WaitText(harness.Prompt)
-			changing(t, w, func() { w.Key(assistantKey) })
-			steadyShot(t, w)
+			w.Key(assistantKey)
 			w.Type("Please run the tests\n")
 			holds(t, model.Await(t, "Count the failures", 0).Prompt, "clave_split_pane")
 			waitState(b, "tester", protocol.StateDone)
@@ -144,6 +143,17 @@ func TestTheAssistantHasOnlyWhatIsGranted(t *testing.T) {
 
 	setAssistant(b, "")
 	fails(t, assistant, "Read terminals", "read_session", `{"sessionId":"notes"}`)
+}
+
+func TestTheAssistantsTerminalsAreLimited(t *testing.T) {
+	b, _, assistant := withAssistant(t, "open_terminals = true\n")
+	var last string
+	for range 50 {
+		last = harness.Field(assistant.Call("open_terminal", `{}`), "sessionId")
+	}
+	fails(t, assistant, "50 terminals", "open_terminal", `{}`)
+	b.Run("close", last, "--force")
+	assistant.Call("open_terminal", `{}`)
 }
 
 func TestNoToolOfTheAssistantGetsAByteIntoAShell(t *testing.T) {

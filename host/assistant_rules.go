@@ -60,7 +60,7 @@ func mayOpenTerminal(h *Host, c *caller, dir *string) (ruling, error) {
 		*dir = in.Dir
 	}
 	*dir = cmp.Or(*dir, firstDir())
-	return ruling{action: "Open a shell in " + *dir}, cmp.Or(checkAbsolute(*dir), h.countOpeningLocked(c))
+	return ruling{action: "Open a shell in " + *dir}, cmp.Or(checkAbsolute(*dir), h.roomForTerminalLocked(), h.countOpeningLocked(c))
 }
 
 func mayCloseTerminal(h *Host, c *caller, target *protocol.Target) (ruling, error) {

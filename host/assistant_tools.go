@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"berth/protocol"
+	"berth/workspace"
 )
 
 // stateUnknown is the assistant's word for an agent whose host cannot tell.
@@ -70,7 +71,14 @@ func (h *Host) inspect(c *caller, args protocol.ReadArgs) (seen protocol.Inspect
 
 // openTerminal opens it as the person's own, so that an agent which they start there is theirs.
 func (h *Host) openTerminal(c *caller, dir string) (protocol.Target, error) {
-	opened, err := h.openTab(&caller{ctx: c.ctx, env: c.env.Without("BERTH_PANE")}, protocol.OpenTabArgs{Dir: dir})
+	person := &caller{ctx: c.ctx, env: c.env.Without("BERTH_PANE")}
+	opened, err := h.openTabAs(person, protocol.OpenTabArgs{Dir: dir}, func(tab *workspace.Tab) error {
+		err := h.roomForTerminalLocked() // Again, since its calls run side by side.
+		if err == nil {
+			h.assistantTerminals = append(h.assistantTerminals, tab.Main)
+		}
+		return err
+	})
 	return protocol.Target(opened.Tab), err
 }
 

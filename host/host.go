@@ -82,6 +82,8 @@ type Host struct {
 	news                          []agentNews
 	messages, openings, worktrees deeds
 	personalID                    string
+	// assistantTerminals are the shells that the assistant has opened. Some may have closed.
+	assistantTerminals []workspace.PaneID
 	// lastLaunch is how to open a window when none is open.
 	lastLaunch windowLaunch
 	appearance term.Appearance

@@ -15,6 +15,10 @@ const (
 	openingsPerMinute  = 60
 	worktreesPerMinute = 10
 	messagesPerMinute  = 60
+	// maxAssistantTerminals is counted apart, as those tabs are the person's and have no parent.
+	maxAssistantTerminals = 50
+	// A group with no tab and a terminal that is only saved have no pane to count, yet both are stored.
+	maxEmptyGroups, maxSavedInGroup = 100, 100
 )
 
 // deeds holds when each agent did one kind of thing, within the last minute.
@@ -45,6 +49,29 @@ func (h *Host) countOpeningLocked(c *caller) error {
 		return fmt.Errorf("an agent can open %d tabs, groups or windows a minute; try again later", openingsPerMinute)
 	}
 	return h.roomForLocked(c, 1)
+}
+
+func (h *Host) roomForGroupLocked() error {
+	var empty int
+	for _, in := range h.state.Workspaces {
+		for _, group := range in.Groups {
+			if group.Creator != "" && len(in.TabsOf(group.ID)) == 0 {
+				empty++
+			}
+		}
+	}
+	if empty >= maxEmptyGroups {
+		return fmt.Errorf("%d groups that agents made hold no tab; use one of those, or ask the person to close some", maxEmptyGroups)
+	}
+	return nil
+}
+
+func (h *Host) roomForTerminalLocked() error {
+	h.assistantTerminals = slices.DeleteFunc(h.assistantTerminals, func(id workspace.PaneID) bool { return h.panes[id] == nil })
+	if len(h.assistantTerminals) >= maxAssistantTerminals {
+		return fmt.Errorf("%d terminals that you opened are still open; close some first", maxAssistantTerminals)
+	}
+	return nil
 }
 
 // roomForLocked is checked again when a pane is placed, since an agent's calls run side by side.

@@ -49,6 +49,30 @@ func TestAFaultInAnApprovedActionSparesTheHost(t *testing.T) {
 	}
 }
 
+func TestAgentsCannotGrowTheStateForEver(t *testing.T) {
+	home, _ := quietHome(t)
+	h := &Host{state: &workspace.State{}, openings: deeds{}}
+	in, agent := h.state.AddWorkspace(home), &caller{self: &workspace.Pane{ID: workspace.NewPaneID()}}
+	for range maxEmptyGroups {
+		clear(h.openings) // As if a minute had passed.
+		_, err := mayCreateGroup(h, agent, &protocol.CreateGroupArgs{})
+		check(t, err)
+		_, err = h.createGroupLocked(agent, protocol.CreateGroupArgs{Name: "Group"})
+		check(t, err)
+	}
+	if _, err := mayCreateGroup(h, agent, &protocol.CreateGroupArgs{}); err == nil {
+		t.Error("one more empty group is allowed")
+	}
+	group := in.Groups[0]
+	for saved := range maxSavedInGroup + 1 {
+		clear(h.openings)
+		if _, err := mayAddTerminal(h, agent, &protocol.AddTerminalArgs{Group: protocol.GroupTarget(group.ID)}); (err == nil) != (saved < maxSavedInGroup) {
+			t.Fatalf("with %d saved terminals, another gives %v", saved, err)
+		}
+		group.Terminals = append(group.Terminals, &workspace.Terminal{})
+	}
+}
+
 func TestASecretRequestExpires(t *testing.T) {
 	home, paths := quietHome(t)
 	synctest.Test(t, func(t *testing.T) {

@@ -167,7 +167,7 @@ func maySwitchAccount(h *Host, c *caller, args *protocol.SwitchAccountArgs) (rul
 
 func mayCreateGroup(h *Host, c *caller, args *protocol.CreateGroupArgs) (ruling, error) {
 	args.Tab, args.Prompt = "", agents.Inert(args.Prompt)
-	return ruling{action: strings.TrimSpace(fmt.Sprintf("Create the group %q\n%s", args.Name, args.Prompt))}, h.countOpeningLocked(c)
+	return ruling{action: strings.TrimSpace(fmt.Sprintf("Create the group %q\n%s", args.Name, args.Prompt))}, cmp.Or(h.roomForGroupLocked(), h.countOpeningLocked(c))
 }
 
 func mayEditGroup(h *Host, c *caller, args *protocol.EditGroupArgs) (r ruling, _ error) {
@@ -186,6 +186,9 @@ func mayAddTerminal(h *Host, c *caller, args *protocol.AddTerminalArgs) (r rulin
 		return r, err
 	}
 	_, group, _ := h.findGroupLocked(c, args.Group)
+	if len(group.Terminals) >= maxSavedInGroup {
+		return r, fmt.Errorf("%s has %d saved terminals, and an agent can add no more", name, len(group.Terminals))
+	}
 	saved := &args.Terminal
 	saved.Dir = cmp.Or(saved.Dir, group.Dir)
 	what, err := h.judgeProgramLocked(c, &protocol.Program{Typed: saved.Command, Enter: saved.Auto}, saved.Dir, &r)
