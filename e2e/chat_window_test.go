@@ -4,12 +4,14 @@ package e2e
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/png"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"berth/e2e/agentkit"
@@ -71,6 +73,46 @@ func (c *chatWindow) answer(shot string, keys ...string) {
 		c.Key("Return")
 		return c.Tab().Panes[0].State != protocol.StateBlocked
 	})
+}
+
+func TestKeysFollowTheKeyboardInOrder(t *testing.T) {
+	b, model, home := withRealAgents(t)
+	w := b.OpenWindow(home.Project)
+	w.WaitText(harness.Prompt)
+	// The host is held up over the first words, and typing goes on until well after the pane has appeared.
+	typeAfter := func(key, start, end string) string {
+		host := *b.Status().HostPID
+		b.Kill(host, syscall.SIGSTOP)
+		func() {
+			defer b.Kill(host, syscall.SIGCONT)
+			w.Key(key)
+			w.Type(start)
+		}()
+		var rest string
+		for i := range 100 {
+			rest += fmt.Sprint(" ", i)
+		}
+		w.Type(rest + end + "\n")
+		return start + rest
+	}
+	asks := func(key, start string, theAssistant bool) {
+		t.Helper()
+		want := typeAfter(key, start, "")
+		request := model.Await(t, start, 0)
+		holds(t, request.Prompt, want)
+		same(t, "whether the assistant got it", request.Offers("list_sessions"), theAssistant)
+	}
+	w.Key("ctrl+shift+h")
+	w.Type("Claude")
+	asks("Return", "from a shell to a new chat", false)
+	asks(assistantKey, "from that chat to the assistant", true)
+	command := typeAfter("ctrl+shift+t", "echo from the assistant to a shell", " >"+b.Home+"/typed")
+	waitFile(b, "typed", strings.TrimPrefix(command, "echo ")+"\n")
+
+	b.Quit()
+	w = b.OpenWindow()
+	w.WaitText(harness.Prompt)
+	asks(assistantKey, "while the assistant is resumed", true)
 }
 
 func TestChatWindow(t *testing.T) {

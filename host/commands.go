@@ -90,6 +90,7 @@ func newCommandTable() commandTable {
 	addForWindows(t, protocol.GiveSecret, (*Host).giveSecret, slow)
 
 	addForWindows(t, protocol.NextUpdate, (*Host).nextUpdate)
+	addForWindows(t, protocol.Mark, (*Host).mark)
 	addForWindows(t, protocol.SetAppearance, changing((*Host).setAppearanceLocked))
 	addForWindows(t, protocol.SetShape, changing((*Host).setShapeLocked))
 	addForWindows(t, protocol.SetFocused, changing((*Host).setFocusedLocked))

@@ -72,6 +72,12 @@ func (h *Host) nextUpdate(c *caller, _ none) (none, error) {
 	return none{}, nil
 }
 
+func (h *Host) mark(c *caller, mark uint64) (none, error) {
+	w := c.window
+	w.put(func() { w.pending.Mark = mark })
+	return none{}, nil
+}
+
 // stream sends a window one update for each that it asks for.
 func (h *Host) stream(c *caller, w *window) {
 	for {

@@ -5,47 +5,58 @@ import (
 
 	"berth/protocol"
 	"berth/term"
+	"berth/workspace"
 )
 
 // inView makes a command of something done to a pane in the calling window's view. A pane that
 // has just left the view is passed over.
 func inView[T any](work func(*Host, *window, *viewer, T) error) handler[protocol.For[T], none] {
 	return func(h *Host, c *caller, args protocol.For[T]) (none, error) {
-		w := c.window
 		var v *viewer
-		h.locked(func() {
-			if tab := w.keyedTab(); args.Pane == "" && tab != nil {
-				args.Pane = tab.Focused()
-			}
-			v = w.viewers[args.Pane]
-		})
-		if v == nil {
+		if h.locked(func() { v = c.window.viewerLocked(args.Pane) }); v == nil {
 			return none{}, nil
 		}
-		return none{}, work(h, w, v, args.Value)
+		return none{}, work(h, c.window, v, args.Value)
 	}
 }
 
-func (h *Host) key(c *caller, key term.Key) (none, error) {
-	return inView(func(h *Host, w *window, v *viewer, key term.Key) error {
-		if h.noteTyping(w); v.watcher != nil {
-			v.bounce(key)
-			w.wake()
-			return nil
-		}
-		return v.Key(key)
-	})(h, c, protocol.For[term.Key]{Value: key})
+// viewerLocked returns the view of a pane, or with no id of the one that has the keyboard. It may be nil.
+func (w *window) viewerLocked(id workspace.PaneID) *viewer {
+	if tab := w.keyedTab(); id == "" && tab != nil {
+		id = tab.Focused()
+	}
+	return w.viewers[id]
 }
 
-func (h *Host) noteTyping(w *window) {
+// key types into the terminal that has the keyboard. What else has it is the window's to type into.
+func (h *Host) key(c *caller, key term.Key) (none, error) {
+	w := c.window
+	var terminal *viewer
 	h.locked(func() {
-		h.state.UseWindow(w.record)
-		w.typedAt = time.Now()
+		h.noteTypingLocked(w)
+		switch v := w.viewerLocked(""); {
+		case w.board != nil && w.keyed == nil:
+			w.put(func() { w.pending.BoardKeys = append(w.pending.BoardKeys, key) })
+		case v != nil && (v.watcher != nil || (v.of.dormant && v.of.resumable.Chat)):
+			v.bounce(key)
+			w.wake()
+		default:
+			terminal = v
+		}
 	})
+	if terminal == nil {
+		return none{}, nil
+	}
+	return none{}, terminal.Key(key)
+}
+
+func (h *Host) noteTypingLocked(w *window) {
+	h.state.UseWindow(w.record)
+	w.typedAt = time.Now()
 }
 
 func (h *Host) typing(c *caller, _ none) (none, error) {
-	h.noteTyping(c.window)
+	h.locked(func() { h.noteTypingLocked(c.window) })
 	return none{}, nil
 }
 

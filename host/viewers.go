@@ -22,11 +22,18 @@ type viewer struct {
 	bounced []term.Key
 }
 
-// bounce sends back a key that was typed before the window knew that this content has the keyboard.
+// bounce sends back a key that was typed before the window was sure that this content has the keyboard.
 func (v *viewer) bounce(key term.Key) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	v.bounced = append(v.bounced, key)
+}
+
+func (v *viewer) takeBounced() (keys []term.Key) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	keys, v.bounced = v.bounced, nil
+	return keys
 }
 
 func (v *viewer) closeLocked() {
@@ -41,9 +48,7 @@ func (v *viewer) next(update *protocol.Update) {
 	frame := protocol.PaneFrame{Pane: v.of.id}
 	var changed bool
 	if v.watcher != nil {
-		v.mu.Lock()
-		frame.TypedAhead, v.bounced = v.bounced, nil
-		v.mu.Unlock()
+		frame.TypedAhead = v.takeBounced()
 		changed = v.watcher.fill(&frame) || len(frame.TypedAhead) > 0
 	} else if frame.Frame, changed = v.Frame(); changed {
 		update.Flooding = v.Flooding() || update.Flooding
@@ -109,10 +114,13 @@ func (h *Host) settleViewersLocked(w *window) {
 	for _, tab := range w.tabsInView() {
 		shown = append(shown, tab.Shown()...)
 	}
+	// What was typed to a chat while it was being resumed goes to the pane that takes its place.
+	inherited := map[workspace.PaneID][]term.Key{}
 	for id, v := range w.viewers {
 		left := !slices.Contains(shown, id) || v.inPanel != inPanel(id) || v.onBoard != onBoard(id)
 		if left || v.of != h.panes[id] {
 			v.closeLocked()
+			inherited[id] = v.takeBounced()
 			delete(w.viewers, id)
 			h.leftViewLocked(v.of)
 		}
@@ -122,7 +130,7 @@ func (h *Host) settleViewersLocked(w *window) {
 	}
 	for _, id := range shown {
 		if p := h.panes[id]; p != nil && w.viewers[id] == nil {
-			v := &viewer{Viewer: p.NewViewer(w.wake), of: p, inPanel: inPanel(id), onBoard: onBoard(id)}
+			v := &viewer{Viewer: p.NewViewer(w.wake), of: p, inPanel: inPanel(id), onBoard: onBoard(id), bounced: inherited[id]}
 			if w.viewers[id] = v; p.content != nil {
 				v.watcher = p.content.watchLocked(w)
 			} else if size, known := w.fits[id]; known { // A resumed agent takes the place of its old pane.

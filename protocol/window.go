@@ -9,7 +9,9 @@ import (
 // order and sends keys to the pane that then has the focus, so typing never outruns a shortcut.
 var (
 	// NextUpdate lets the host send one more Update.
-	NextUpdate    = Command[None, None]{"window.next_update"}
+	NextUpdate = Command[None, None]{"window.next_update"}
+	// Mark comes back in an Update, which shows all that the requests before it did.
+	Mark          = Command[uint64, None]{"window.mark"}
 	SetAppearance = Command[term.Appearance, None]{"window.appearance"}
 	SetShape      = Command[workspace.Shape, None]{"window.shape"}
 	SetFocused    = Command[bool, None]{"window.focused"}
@@ -112,6 +114,10 @@ type Update struct {
 	// Snapshot comes with the first frames of any pane that it brings into view.
 	Snapshot *Snapshot   `json:"snapshot,omitempty"`
 	Frames   []PaneFrame `json:"frames,omitempty"`
+	// Mark is the window's latest, if it has not been returned yet.
+	Mark uint64 `json:"mark,omitzero"`
+	// BoardKeys reached the host when a board had the keyboard and none of its panes did.
+	BoardKeys []term.Key `json:"board_keys,omitempty"`
 	// Flooding says that a pane in view prints faster than anyone can read.
 	Flooding  bool    `json:"flooding,omitzero"`
 	Clipboard *string `json:"clipboard,omitempty"`

@@ -36,7 +36,7 @@ func (r *Router) takeRemoteLocked(m *machine, sent *protocol.Update) {
 		return
 	}
 	adopt(m.Host, sent)
-	update := &protocol.Update{Clipboard: sent.Clipboard}
+	update := &protocol.Update{Clipboard: sent.Clipboard, Mark: sent.Mark}
 	for _, notice := range sent.Notices[:min(len(sent.Notices), mostNotices)] {
 		update.Notices = append(update.Notices, saidBy(m.Host, notice))
 	}

@@ -16,8 +16,8 @@ import (
 	"berth/workspace"
 )
 
-// silent, as a reply, sends none.
-const silent = "silent"
+// As a reply, silent sends none, and unknown an error.
+const silent, unknown = "silent", "unknown"
 
 // fakeHost records requests, replies to each with null or its entry in replies, and sends what a test tells it to.
 type fakeHost struct {
@@ -45,7 +45,9 @@ func newFakeHost() (*fakeHost, net.Conn) {
 			if result == "" {
 				result = "null"
 			}
-			if request.ID != 0 && result != silent {
+			if result == unknown {
+				h.write(protocol.Response{ID: request.ID, Error: "no such command"})
+			} else if request.ID != 0 && result != silent {
 				h.write(protocol.Response{ID: request.ID, Result: json.RawMessage(result)})
 			} else if request.Command == protocol.NextUpdate.Name && onAsked != nil {
 				h.write(protocol.Response{Update: onAsked()})

@@ -19,9 +19,15 @@ func (m *machine) take(snapshot protocol.Snapshot) {
 }
 
 func (r *Router) takeLocalLocked(update *protocol.Update) {
-	if snapshot := update.Snapshot; snapshot != nil {
-		r.local.take(*snapshot)
-		r.aside = r.local.view.Board != "" || (snapshot.Assistant != nil && r.local.view.Keyed == snapshot.Assistant.ID)
+	changed := update.Snapshot != nil
+	if changed {
+		r.local.take(*update.Snapshot)
+	}
+	if r.marks.guess != 0 && update.Mark >= r.marks.guess {
+		r.marks.guess, changed = 0, true
+	}
+	if assistant := r.local.snapshot.Assistant; changed && r.marks.guess == 0 {
+		r.aside = r.local.view.Board != "" || (assistant != nil && r.local.view.Keyed == assistant.ID)
 	}
 	if len(r.machines) == 1 {
 		r.deliver(update)
@@ -31,7 +37,7 @@ func (r *Router) takeLocalLocked(update *protocol.Update) {
 	if update.Summoned {
 		r.wanted = r.local
 	}
-	if update.Snapshot != nil || update.Summoned {
+	if changed || update.Summoned {
 		r.publishLocked(update)
 	} else {
 		r.deliver(update)

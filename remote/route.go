@@ -25,6 +25,7 @@ var aboutTheWindow = []string{
 // has the keyboard if it is about that pane, and else to the one in view.
 func (r *Router) routeLocked(out protocol.Outgoing) error {
 	if r.tellAllLocked(out) || len(r.machines) == 1 {
+		defer r.noteSentLocked(r.local, out)
 		return r.local.client.Send(out)
 	}
 	if out.Name == protocol.StepWorkspace.Name {
@@ -54,6 +55,7 @@ func (r *Router) routeLocked(out protocol.Outgoing) error {
 	if shows {
 		r.showLocked(m)
 	}
+	r.noteSentLocked(m, out)
 	return err
 }
 

@@ -29,6 +29,7 @@ type Router struct {
 	toldTyping time.Time
 	stored     []workspace.Remote
 	guests     guests
+	marks      marks
 }
 
 // machine is one host as the window sees it. The router's lock guards it.

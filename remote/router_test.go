@@ -182,6 +182,38 @@ func TestARemoteFileIsNeverOpenedHere(t *testing.T) {
 	})
 }
 
+func TestKeysFollowTheAssistantAtOnce(t *testing.T) {
+	withWindow(t, func(t *testing.T, w *window) {
+		goesTo := func(host *fakeHost) {
+			t.Helper()
+			protocol.Key.Post(w.client, term.Key{Code: 'a', Text: "a"})
+			holds(t, host.took("view.key"), `"a"`)
+		}
+		w.Drawn(0, "", true)
+		goesTo(w.box)
+		same(t, "the marks that follow a terminal's key", w.box.took("window.mark"), "")
+
+		protocol.ToggleAssistant.Post(w.client, protocol.None{})
+		w.local.send(protocol.Update{Snapshot: oneTab("here")}) // The assistant is still starting.
+		goesTo(w.local)
+		same(t, "whether the window is behind", w.Behind(), true)
+		w.local.send(protocol.Update{Mark: 1}) // It did not start.
+		w.Drawn(1, "", true)
+		same(t, "whether it is still", w.Behind(), false)
+		goesTo(w.box)
+
+		// That key may yet come back, to the chat that the window now shows.
+		w.Drawn(0, "", false)
+		same(t, "the mark", w.box.took("window.mark"), "window.mark 2")
+		w.box.send(protocol.Update{Mark: 2})
+		same(t, "the mark that the window gets", w.updates[len(w.updates)-1].Mark, 2)
+
+		w.box.replies[protocol.Mark.Name] = unknown
+		goesTo(w.box)
+		same(t, "the mark that it gets for an older host", w.updates[len(w.updates)-1].Mark, 3)
+	})
+}
+
 func TestAHostCannotMakeUpKeysOrClicks(t *testing.T) {
 	withWindow(t, func(t *testing.T, w *window) {
 		a, enter := term.Key{Code: 'a', Text: "a"}, term.Key{Code: term.KeyEnter}

@@ -33,7 +33,6 @@ type boards struct {
 	// installed are the clients that the host last found.
 	installed []workspace.Client
 	question  *kit.Modal
-	arrivals  []*arrival
 }
 
 func newBoards(w *window) *boards {
@@ -86,15 +85,24 @@ func (b *boards) present(snapshot *protocol.Snapshot, view protocol.WindowInfo) 
 
 // key gets the keys that no pane has.
 func (b *boards) key(key term.Key) (taken bool) {
+	if key.Code == term.KeyEscape {
+		b.window.link.Promptly(func() { b.ownKey(key) })
+	} else if !b.ownKey(key) {
+		// The host may be ahead, with a pane that has just been given the keyboard.
+		b.window.link.Type(key)
+	}
+	return true
+}
+
+func (b *boards) ownKey(key term.Key) (taken bool) {
 	switch {
 	case b.keyed != "": // Its pane is starting.
 	case key.Code == term.KeyEscape && key.Action == term.KeyPress:
-		b.window.link.Promptly(func() { b.ShowBoard(protocol.BoardView{Hidden: true}) })
+		b.ShowBoard(protocol.BoardView{Hidden: true})
 	case len(b.shown.Panes) == 0 && kit.IsEnter(key) && key.Action == term.KeyPress:
 		b.empty.Enter()
-	case !b.canvas.Key(key):
-		// The host may be ahead, with a pane that has just been given the keyboard.
-		b.window.link.Type(key)
+	default:
+		return b.canvas.Key(key)
 	}
 	return true
 }
@@ -192,6 +200,9 @@ func (b *boards) ShowBoard(view protocol.BoardView) {
 func (b *boards) ClosePane(id workspace.TabID) {
 	ending(b, protocol.CloseBoardPane, id, "Close this pane?")
 }
+
+// AddPane implements board.Controls.
+func (b *boards) AddPane(args protocol.BoardPaneArgs) { protocol.AddBoardPane.Post(b.Client(), args) }
 
 func (b *boards) adding(args protocol.BoardPaneArgs) func() { return func() { b.AddPane(args) } }
 

@@ -29,15 +29,13 @@ func (w *window) key(key term.Key) (taken bool) {
 	}
 	pane := w.focused()
 	switch {
-	case w.boards.typeAhead(key):
-		return true
 	case w.cutOff():
 		w.shortcut(key)
 		return true
 	case pane != nil && pane.Content() != nil:
 		return w.contentKey(pane.Content(), key)
 	case pane == nil && w.boards.up():
-		return w.shortcut(key) || w.boards.key(key)
+		return w.shortcut(key) || w.typeAhead(key) || w.boards.key(key)
 	case pane == nil && w.changes != nil:
 		return w.changesKey(key)
 	}
@@ -52,9 +50,9 @@ func (w *window) key(key term.Key) (taken bool) {
 	switch {
 	case searching:
 		return false
-	case pane == nil && kit.IsEnter(key) && key.Action == term.KeyPress && !w.typedAhead():
+	case pane == nil && kit.IsEnter(key) && key.Action == term.KeyPress && !w.awaitsPane():
 		w.empty.Enter()
-	case pane != nil && pane.Info().ExitCode != nil && pane.Info().Agent != nil && kit.IsEnter(key) && key.Action == term.KeyPress:
+	case pane != nil && pane.Info().ExitCode != nil && pane.Info().Agent != nil && !pane.Info().Agent.Dormant && kit.IsEnter(key) && key.Action == term.KeyPress:
 		w.ResumeAgent(pane.Info())
 	case w.attached:
 		w.typedKeys[key.Code] = true
@@ -98,7 +96,7 @@ func (w *window) contentKey(content panes.Content, key term.Key) (taken bool) {
 	if isEditingChord(key) {
 		return content.Key(key) || (w.Canvas().Focused() == nil && w.shortcut(key))
 	}
-	return w.shortcut(key) || content.Key(key)
+	return w.shortcut(key) || w.typeAhead(key) || content.Key(key)
 }
 
 // isEditingChord is true of the keys that select or redo in text, but are shortcuts over a terminal.
@@ -125,5 +123,7 @@ func (w *window) changesKey(key term.Key) (taken bool) {
 	return true
 }
 
-// typedAhead reports whether keys were typed before the window had a pane to show for them.
-func (w *window) typedAhead() bool { return w.empty.Title() == "" }
+// awaitsPane reports whether a window that shows no pane may be about to.
+func (w *window) awaitsPane() bool {
+	return w.empty.Title() == "" || (w.attached && !w.linkDown() && w.link.Router.Behind())
+}

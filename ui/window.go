@@ -299,7 +299,7 @@ func (w *window) apply(update *protocol.Update) {
 			area.Apply(frame)
 		}
 	}
-	w.boards.welcome()
+	w.caughtUp(update)
 	if update.Clipboard != nil {
 		w.app.Clipboard().SetContent(*update.Clipboard)
 	}

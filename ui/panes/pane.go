@@ -2,7 +2,6 @@ package panes
 
 import (
 	"fmt"
-	"unicode"
 
 	"fyne.io/fyne/v2"
 
@@ -135,9 +134,7 @@ func (p *Pane) apply(frame protocol.PaneFrame) {
 	if p.content != nil {
 		p.content.Apply(frame)
 		for _, key := range frame.TypedAhead {
-			if isPlainTyping(key) {
-				p.content.Key(key)
-			}
+			p.replay(key)
 		}
 		return
 	}
@@ -147,10 +144,22 @@ func (p *Pane) apply(frame protocol.PaneFrame) {
 	}
 }
 
-// isPlainTyping is all that a host may have replayed, or another machine's could press Paste.
-func isPlainTyping(key term.Key) bool {
-	printable := key.Text != "" && unicode.IsPrint(rune(key.Code))
-	return key.Action != term.KeyRelease && key.Mods&^term.Shift == 0 && (printable || key.Code == term.KeyBackspace || kit.IsEnter(key))
+// replay gives the content a key that the host has sent back. Text that it leaves is for its own field.
+func (p *Pane) replay(key term.Key) {
+	if !Replayable(key) || p.content.Key(key) {
+		return
+	}
+	if canvas := p.window.Canvas(); p.active && canvas.Overlays().Top() == nil && canvas.Focused() != nil {
+		for _, r := range key.Text {
+			canvas.Focused().TypedRune(r)
+		}
+	}
+}
+
+// Replayable is true of typing and editing keys. With any more, another machine's host could press Paste.
+func Replayable(key term.Key) bool {
+	edits := key.Code >= term.KeyEscape && key.Code < term.KeyF1
+	return key.Action != term.KeyRelease && key.Mods&^term.Shift == 0 && key.Code != term.KeyInsert && (key.Text != "" || edits)
 }
 
 func (p *Pane) release() {
