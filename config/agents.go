@@ -43,7 +43,7 @@ var interruptKeys = map[string]term.Key{
 var agentTables = family[Agent]{
 	table:     "agents",
 	list:      func(s *Settings) *[]Agent { return &s.Agents },
-	nameOf:    func(a *Agent) *string { return &a.Name },
+	named:     func(name string) Agent { return Agent{Name: name} },
 	canonical: tomltext.Fold,
 	members: []member[Agent]{
 		declareMember("command", agentCommand, "The program and its first arguments. Your own agent's default is its name.",
@@ -70,7 +70,7 @@ var agentTables = family[Agent]{
 var profileTables = family[Profile]{
 	table:     "profiles",
 	list:      func(s *Settings) *[]Profile { return &s.Profiles },
-	nameOf:    func(p *Profile) *string { return &p.Name },
+	named:     func(name string) Profile { return Profile{Name: name} },
 	canonical: tomltext.Fold,
 	members: []member[Profile]{
 		declareMember("agent", name("an agent's name"), "The agent to start. The default is claude.",

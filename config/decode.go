@@ -25,7 +25,9 @@ type decoder struct {
 	settings Settings
 	warnings []*Problem
 	// lines holds where each known key is set, by its folded name.
-	lines    map[string]int
+	lines map[string]int
+	// places holds each named table's index in its family's list.
+	places   map[string]int
 	bindings []keys.Binding
 }
 
@@ -37,7 +39,7 @@ func decode(file string, data []byte) (*tomltext.Document, Loaded) {
 	} else if err != nil {
 		return nil, Loaded{Err: &Problem{File: file, Message: err.Error()}}
 	}
-	d := decoder{file: file, settings: Defaults(), lines: map[string]int{}}
+	d := decoder{file: file, settings: Defaults(), lines: map[string]int{}, places: map[string]int{}}
 	if err := d.readAll(document.Entries); err != nil {
 		return nil, Loaded{Err: err}
 	}

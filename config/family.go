@@ -12,7 +12,7 @@ type family[T any] struct {
 	table   string
 	members []member[T]
 	list    func(*Settings) *[]T
-	nameOf  func(*T) *string
+	named   func(string) T
 	// canonical gives the form in which two names are compared.
 	canonical func(string) string
 }
@@ -38,11 +38,6 @@ var families = []interface {
 
 func (f family[T]) name() string { return f.table }
 
-func (f family[T]) index(tables []T, name string) int {
-	name = f.canonical(name)
-	return slices.IndexFunc(tables, func(table T) bool { return f.canonical(*f.nameOf(&table)) == name })
-}
-
 func (f family[T]) read(d *decoder, entry tomltext.Entry) error {
 	if len(entry.Path) <= 2 {
 		return expectTable(entry)
@@ -56,12 +51,11 @@ func (f family[T]) read(d *decoder, entry tomltext.Entry) error {
 		d.unknown(entry, known)
 		return nil
 	}
-	tables := f.list(&d.settings)
-	i := f.index(*tables, entry.Path[1])
-	if i < 0 {
-		var table T
-		*f.nameOf(&table) = entry.Path[1]
-		i, *tables = len(*tables), append(*tables, table)
+	tables, name := f.list(&d.settings), f.table+"."+f.canonical(entry.Path[1])
+	i, begun := d.places[name]
+	if !begun {
+		i, *tables = len(*tables), append(*tables, f.named(entry.Path[1]))
+		d.places[name] = i
 	}
 	value, err := d.claimAs(fmt.Sprintf("%s[%d].%s", f.table, i, key), entry, 3)
 	if err != nil {

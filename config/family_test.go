@@ -1,6 +1,7 @@
 package config
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -53,7 +54,11 @@ func TestMistakesInNamedTables(t *testing.T) {
 
 func TestRepositoryOverridesWorkspaces(t *testing.T) {
 	home := throwawayHome(t)
+	check(t, os.Mkdir(filepath.Join(home, "disk"), 0o700))
+	check(t, os.Symlink("disk", filepath.Join(home, "src")))
 	settings := load(t, `
+[repositories."~/src/cloned-later"]
+strategy = "trunk"
 [workspaces]
 setup_command = "make"
 personal_id = ""
@@ -63,11 +68,13 @@ setup_command = ""
 [repositories."~/my_app"]
 strategy = "trunk"
 `)
+	check(t, os.Mkdir(filepath.Join(home, "disk", "cloned-later"), 0o700))
 	usual := CopyFilesSetting.Default()
 	for dir, want := range map[string]Repository{
-		"my-app": {StrategyWorktree, nil, ""},
-		"my_app": {StrategyTrunk, usual, "make"},
-		"other":  {StrategyWorktree, usual, "make"},
+		"disk/cloned-later": {StrategyTrunk, usual, "make"},
+		"my-app":            {StrategyWorktree, nil, ""},
+		"my_app":            {StrategyTrunk, usual, "make"},
+		"other":             {StrategyWorktree, usual, "make"},
 	} {
 		if diff := cmp.Diff(want, settings.Repository(filepath.Join(home, dir))); diff != "" {
 			t.Errorf("%s: %s", dir, diff)

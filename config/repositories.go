@@ -6,6 +6,7 @@ import (
 	"os/user"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
@@ -30,6 +31,7 @@ type Repository struct {
 
 // repositoryTable is a [repositories."PATH"] table. What the file leaves out is nil.
 type repositoryTable struct {
+	// path is canonical, since the host looks tables up for every workspace in every snapshot.
 	path         string
 	strategy     Strategy
 	copyFiles    *[]string
@@ -41,7 +43,7 @@ const strategyKey = "strategy"
 var repositoryTables = family[repositoryTable]{
 	table:     "repositories",
 	list:      func(s *Settings) *[]repositoryTable { return &s.repositories },
-	nameOf:    func(r *repositoryTable) *string { return &r.path },
+	named:     func(path string) repositoryTable { return repositoryTable{path: canonicalFolder(path)} },
 	canonical: canonicalFolder,
 	members: []member[repositoryTable]{
 		declareMember(strategyKey, oneOf(StrategyWorktree, StrategyTrunk), "Whether a new task gets its own worktree, which is the default, or shares the checkout.",
@@ -54,21 +56,32 @@ var repositoryTables = family[repositoryTable]{
 }
 
 func canonicalFolder(path string) string {
-	path = filepath.Clean(ExpandHome(path))
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
+	path = resolveExisting(filepath.Clean(ExpandHome(path)))
 	if runtime.GOOS == "windows" {
 		return strings.ToLower(path)
 	}
 	return path
 }
 
+// resolveExisting follows the links in as much of a path as exists, for a repository yet to be cloned.
+func resolveExisting(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolveExisting(parent), filepath.Base(path))
+	}
+	return path
+}
+
 func (s Settings) repositoryTable(root string) repositoryTable {
-	if i := repositoryTables.index(s.repositories, root); i >= 0 {
+	if len(s.repositories) > 0 {
+		root = canonicalFolder(root)
+	}
+	if i := slices.IndexFunc(s.repositories, func(table repositoryTable) bool { return table.path == root }); i >= 0 {
 		return s.repositories[i]
 	}
-	return repositoryTable{path: root}
+	return repositoryTable{}
 }
 
 // Repository returns [workspaces] with the overrides of the repository at root.
