@@ -9,8 +9,8 @@ import (
 	"berth/protocol"
 )
 
-func boardCommands(desktop Desktop) []*cobra.Command {
-	return []*cobra.Command{{
+func boardCommand(desktop Desktop) *cobra.Command {
+	return &cobra.Command{
 		Use:   "board [NAME]",
 		Short: "Show a board, or hide it if it is in front",
 		Long: `Show the board NAME, or the last one, in a window that is raised or opened for it.
@@ -23,5 +23,5 @@ If it is already up and in front, hide it, so that one desktop shortcut does bot
 			_, err := call(protocol.SummonBoard, strings.Join(args, ""))
 			return err
 		},
-	}}
+	}
 }

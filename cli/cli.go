@@ -13,6 +13,7 @@ import (
 
 	"berth/config"
 	"berth/protocol"
+	"berth/remote"
 	"berth/workspace/clave"
 )
 
@@ -30,7 +31,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 // Main runs the command line and returns its exit status.
 func Main(args []string, desktop Desktop) int {
-	if status, asked := answerSSH(args); asked {
+	if status, asked := remote.Askpass(args); asked {
 		return status
 	}
 	root := newRoot(desktop)
@@ -103,9 +104,8 @@ TARGET is a tab's or pane's id, or a tab's name.`,
 		sendCommand(), readCommand(), resizeCommand(), waitCommand(),
 		statusCommand(), quitCommand(), hostCommand(), doctorCommand(desktop),
 		checkCommand(), callCommand(), mcpCommand(), recoverCommand(), secretsCommand(), hookCommand(), keeperCommand(),
+		boardCommand(desktop), sshCommand(desktop), bridgeCommand(),
 	)
-	root.AddCommand(boardCommands(desktop)...)
-	root.AddCommand(remoteCommands(desktop)...)
 	return root
 }
 

@@ -11,10 +11,6 @@ import (
 	"berth/remote"
 )
 
-func remoteCommands(desktop Desktop) []*cobra.Command {
-	return []*cobra.Command{sshCommand(desktop), bridgeCommand()}
-}
-
 func sshCommand(desktop Desktop) *cobra.Command {
 	return &cobra.Command{
 		Use:   "ssh HOST [DIR]",
@@ -59,5 +55,3 @@ func bridgeCommand() *cobra.Command {
 		},
 	}
 }
-
-var answerSSH = remote.Askpass

@@ -5,7 +5,6 @@ import (
 	"context"
 	"io/fs"
 	"os"
-	"os/user"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,7 +44,7 @@ func defaultRules() AutoDiscover {
 type Options struct {
 	// Profile is the path of the workspace's own file, if it has one.
 	Profile string `json:"profile,omitempty"`
-	// WorkspaceID names personal files when there is no profile; empty is the user's name.
+	// WorkspaceID names personal files when there is no profile.
 	WorkspaceID string `json:"workspaceId,omitempty"`
 }
 
@@ -55,21 +54,11 @@ func (o Options) ID() string {
 	id := o.WorkspaceID
 	if o.Profile != "" {
 		id = stem(o.Profile)
-	} else if id == "" {
-		id = userName()
 	}
 	if !isValidID(id) {
 		return ""
 	}
 	return id
-}
-
-func userName() string {
-	current, err := user.Current()
-	if err != nil {
-		return ""
-	}
-	return filepath.Base(current.Username) // Windows puts DOMAIN\ before it.
 }
 
 // SharedDir returns the folder for a project's default and personal files.
