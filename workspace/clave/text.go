@@ -2,6 +2,7 @@ package clave
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -34,18 +35,26 @@ func Visible(text string) string {
 func Prefill(text string) string {
 	var typed strings.Builder
 	separator := ""
-	for _, line := range strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if line = strings.Map(typeable, line); strings.TrimSpace(line) == "" {
+	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
+	for i, line := range lines {
+		line = strings.Map(typeable, line)
+		// On one line, a comment would swallow the commands after it.
+		if bare := strings.TrimSpace(line); bare == "" || (bare[0] == '#' && i < len(lines)-1) {
 			continue
 		}
 		line, continued := strings.CutSuffix(line, ` \`)
 		typed.WriteString(separator + line)
-		separator = "; "
-		if end := strings.TrimRight(line, " "); continued || end == "" || strings.ContainsAny(end[len(end)-1:], "&|;({") {
+		if separator = "; "; continued || takesNoSemicolon(line) {
 			separator = " "
 		}
 	}
 	return typed.String()
+}
+
+func takesNoSemicolon(line string) bool {
+	line = strings.TrimRight(line, " ")
+	statement := strings.TrimSpace(line[strings.LastIndexAny(line, "&|;({")+1:])
+	return slices.Contains([]string{"", "do", "then", "else"}, statement)
 }
 
 func typeable(r rune) rune {

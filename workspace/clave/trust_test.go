@@ -101,6 +101,10 @@ func TestPrefillCannotRunItself(t *testing.T) {
 		"make &&\ntest \\\n-v":     "make && test -v",
 		"a\tb\x0f\x1b[201~\u009bc": "a b[201~c",
 		"git commit -m ":           "git commit -m ",
+		"# build\nmake\n# done":    "make; # done",
+
+		"for f in *; do\necho do\ndone":          "for f in *; do echo do; done",
+		"if [ -e a ]\nthen\nls\nelse\npwd\nfi\n": "if [ -e a ]; then ls; else pwd; fi",
 	} {
 		same(t, text, Prefill(text), want)
 	}
