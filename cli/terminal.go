@@ -46,7 +46,7 @@ func readCommand() *cobra.Command {
 			}
 			read.Target = protocol.Target(args[0])
 			lines, err := call(protocol.Read, read)
-			out := bufio.NewWriter(os.Stdout)
+			out := bufio.NewWriterSize(os.Stdout, 64<<10)
 			for _, line := range lines {
 				fmt.Fprintln(out, line)
 			}

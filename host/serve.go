@@ -31,9 +31,7 @@ type connection struct {
 func (c *connection) write(response protocol.Response) error {
 	c.writing.Lock()
 	defer c.writing.Unlock()
-	encoder := json.NewEncoder(c.conn)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(response)
+	return response.Write(c.conn)
 }
 
 func (h *Host) accept() {
