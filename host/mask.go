@@ -45,13 +45,25 @@ func (h *Host) maskResponse(response *protocol.Response) {
 				end++
 			}
 		}
-		literal, text := rest[start:end+1], ""
-		if isKey := bytes.HasPrefix(rest[end+1:], []byte(":")); !isKey && json.Unmarshal(literal, &text) == nil {
-			literal, _ = json.Marshal(h.masker.Mask(text))
+		literal := rest[start : end+1]
+		if isKey := bytes.HasPrefix(rest[end+1:], []byte(":")); !isKey {
+			literal = h.maskLiteral(literal)
 		}
 		masked.Write(rest[:start])
 		masked.Write(literal)
 		rest = rest[end+1:]
 	}
 	response.Result = append(masked.Bytes(), rest...)
+}
+
+// maskLiteral masks a JSON string. Most have neither an escape nor a value, and need no coding.
+func (h *Host) maskLiteral(literal []byte) []byte {
+	text := string(literal[1 : len(literal)-1])
+	if bytes.ContainsRune(literal, '\\') {
+		_ = json.Unmarshal(literal, &text) // The host has just encoded it.
+	}
+	if masked := h.masker.Mask(text); masked != text {
+		literal, _ = json.Marshal(masked)
+	}
+	return literal
 }
