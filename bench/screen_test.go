@@ -86,15 +86,27 @@ func (r region) timeChange(b *testing.B, act func()) time.Duration {
 	return timeUntil(b, act, func() bool { return r.sum() != before })
 }
 
-// timeToRest returns how long after act began the region changed for the last time.
-func (r region) timeToRest(b *testing.B, act func()) time.Duration {
+// timeToRest returns how long after act began the region changed for the last time. Work that may
+// leave it still for a while gives conditions, which are asked only once it is.
+func (r region) timeToRest(b *testing.B, act func(), done ...func() bool) time.Duration {
 	b.Helper()
-	const rest = 400 * time.Millisecond
+	const rest = 200 * time.Millisecond
 	start := time.Now()
 	last := r.timeChange(b, act)
-	for sum := r.sum(); time.Since(start) < last+rest; time.Sleep(time.Millisecond) {
-		if now := r.sum(); now != sum {
-			sum, last = now, time.Since(start)
+	sum := r.sum()
+	settle := func(from time.Duration) {
+		for ; time.Since(start) < max(from, last)+rest; time.Sleep(time.Millisecond) {
+			if now := r.sum(); now != sum {
+				sum, last = now, time.Since(start)
+			}
+		}
+	}
+	settle(0)
+	for _, met := range done {
+		for finished := false; !finished; settle(time.Since(start)) {
+			if finished = met(); time.Since(start) > harness.Patience {
+				b.Fatal("it never finished")
+			}
 		}
 	}
 	return last

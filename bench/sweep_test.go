@@ -11,132 +11,136 @@ import (
 	"berth/e2e/harness"
 )
 
-const sweepRounds = 7
+const sweepRounds = 5
 
-// sweep holds each feature's median time, at the usual size and then at ten times that.
+// sweep holds each feature's times, for the usual size and then for ten times that.
 type sweep struct {
 	names []string
-	times map[string][]time.Duration
+	times map[string]map[int][]time.Duration
+	world
 }
 
-func (s *sweep) record(name string, round func(int) time.Duration) {
-	var took []time.Duration
-	for i := range sweepRounds {
-		took = append(took, round(i))
-	}
+func (s *sweep) add(name string, took time.Duration) {
 	if s.times[name] == nil {
-		s.names = append(s.names, name)
+		s.names, s.times[name] = append(s.names, name), map[int][]time.Duration{}
 	}
-	s.times[name] = append(s.times[name], median(took))
+	s.times[name][s.scale] = append(s.times[name][s.scale], took)
 }
 
-func timed(work func()) time.Duration {
+func (s *sweep) time(name string, work func()) {
 	start := time.Now()
 	work()
-	return time.Since(start)
+	s.add(name, time.Since(start))
+}
+
+// repeat times work in every round.
+func (s *sweep) repeat(name string, work func(round int)) {
+	for i := range sweepRounds {
+		s.time(name, func() { work(i) })
+	}
+}
+
+// tool times one call of the lead agent's, and returns its result.
+func (s *sweep) tool(name, arguments string, values ...any) (result string) {
+	tool, _, _ := strings.Cut(name, ",")
+	sent := fmt.Sprintf(arguments, values...)
+	s.time("clave_"+name, func() { result = s.lead.Call(tool, "%s", sent) })
+	return result
 }
 
 func BenchmarkSweep(b *testing.B) {
-	s := &sweep{times: map[string][]time.Duration{}}
-	for _, scale := range []int{1, 10} {
+	s := &sweep{times: map[string]map[int][]time.Duration{}}
+	scales := []int{1, 10}
+	for _, scale := range scales {
 		b.Run(fmt.Sprintf("%dx", scale), func(b *testing.B) {
-			w := newWorld(b, scale)
+			s.world = newWorld(b, scale)
 			time.Sleep(settling)
-			s.window(b, w)
-			s.commandLine(w)
-			s.tools(w)
+			for _, part := range []func(){s.keys, s.settings, s.cards, s.secrets, s.email, s.worktrees, s.commandLine, s.tools, s.restart} {
+				part()
+			}
 		})
 	}
-	report("%-34s %9s %9s", "milliseconds", "usual", "ten times")
+	report("%-46s %9s %9s", fmt.Sprint(len(s.names), " features, in milliseconds"), "usual", "ten times")
 	for _, name := range s.names {
-		line := fmt.Sprintf("%-34s", name)
-		for _, took := range s.times[name] {
-			line += fmt.Sprintf(" %9.1f", milliseconds(took))
+		line := fmt.Sprintf("%-46s", name)
+		for _, scale := range scales {
+			if took := s.times[name][scale]; took != nil {
+				line += fmt.Sprintf(" %9.1f", milliseconds(median(took)))
+			} else {
+				line += fmt.Sprintf(" %9s", "-")
+			}
 		}
 		report("%s", line)
 	}
 }
 
-// window times each key until the screen has stopped changing.
-func (s *sweep) window(b *testing.B, w world) {
-	press, screen := keyboard(b, w.Display), watch(b, w.Display, wholeScreen)
-	w.Run("call", "clave_focus", `{"sessionId":"logs"}`)
-	for _, key := range []struct {
-		name     string
-		do, undo []byte
-	}{
-		{"switch tab", []byte{keyControl, keyTab}, []byte{keyControl, keyShift, keyTab}},
-		{"switch workspace", []byte{keyShift, keyAlt, keyPageDown}, []byte{keyShift, keyAlt, keyPageUp}},
-		{"palette", []byte{keyControl, keyShift, keyP}, []byte{keyEscape}},
-		{"agent picker", []byte{keyControl, keyShift, keyS}, []byte{keyEscape}},
-		{"template picker", []byte{keyControl, keyShift, keyM}, []byte{keyEscape}},
-		{"scroll a page", []byte{keyShift, keyPageUp}, []byte{keyShift, keyPageDown}},
-		{"sidebar", []byte{keyControl, keyShift, keyB}, []byte{keyControl, keyShift, keyB}},
-		{"changes", []byte{keyControl, keyShift, keyG}, []byte{keyControl, keyShift, keyG}},
-		{"boards", []byte{keyControl, keyShift, keyAlt, keyB}, []byte{keyControl, keyShift, keyAlt, keyB}},
-		{"split, to its prompt", []byte{keyControl, keyShift, keyD}, []byte{keyControl, keyShift, keyW}},
-		{"new tab, to its prompt", []byte{keyControl, keyShift, keyT}, []byte{keyControl, keyShift, keyW}},
-	} {
-		s.record("window: "+key.name, func(int) time.Duration {
-			humanPause()
-			defer screen.timeToRest(b, press(key.undo...))
-			return screen.timeToRest(b, press(key.do...))
-		})
-	}
-}
-
-func (s *sweep) commandLine(w world) {
+func (s *sweep) commandLine() {
 	for _, args := range [][]string{
-		{"status"}, {"list"}, {"list", "--json"}, {"doctor"}, {"check", "app/workspace.clave"}, {"recover", "--dry-run"},
+		{"--version"}, {"status"}, {"list"}, {"list", "--json"}, {"doctor"}, {"check", "app/workspace.clave"}, {"recover", "--dry-run"}, {"secrets"},
 		{"read", "logs"}, {"read", "logs", "--screen"}, {"read", "logs", "--all"}, {"wait", "logs", "--text", "the end"},
 		{"send", "logs", "true"}, {"call", "clave_list"},
 	} {
-		s.record("berth "+strings.Join(args, " "), func(int) time.Duration { return timed(func() { w.Run(args...) }) })
+		s.repeat("berth "+strings.Join(args, " "), func(int) { s.Run(args...) })
 	}
+	s.repeat("berth mcp, to its list of tools", func(int) {
+		server := s.Command("mcp")
+		server.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}` + "\n")
+		if listed, err := server.Output(); !strings.Contains(string(listed), "clave_list") {
+			s.b.Fatalf("%v: %s", err, listed)
+		}
+	})
 	var tabs []string
-	s.record("berth open", func(int) time.Duration { return timed(func() { tabs = append(tabs, w.Run("open")) }) })
-	s.record("berth resize", func(i int) time.Duration { return timed(func() { w.Run("resize", tabs[i], "90x50") }) })
-	s.record("berth split", func(i int) time.Duration { return timed(func() { w.Run("split", tabs[i]) }) })
-	s.record("berth close", func(i int) time.Duration { return timed(func() { w.Run("close", tabs[i], "--force") }) })
-	s.record("berth call clave_launch_group", func(i int) time.Duration {
-		return timed(func() { w.Run("call", "clave_launch_group", fmt.Sprintf(`{"group":"Team %d"}`, i%5)) })
+	s.repeat("berth open", func(int) { tabs = append(tabs, s.Run("open")) })
+	s.repeat("berth resize", func(i int) { s.Run("resize", tabs[i], "90x50") })
+	s.repeat("berth split", func(i int) { s.Run("split", tabs[i]) })
+	s.repeat("berth close", func(i int) { s.Run("close", tabs[i], "--force") })
+	s.repeat("berth open --agent", func(i int) { tabs[i] = s.Run("open", "--agent", "standin") })
+	for _, tab := range tabs {
+		s.Run("close", tab, "--force")
+	}
+	s.repeat("berth call clave_launch_group", func(i int) { s.Run("call", "clave_launch_group", fmt.Sprintf(`{"group":"Team %d"}`, i)) })
+	s.repeat("berth call clave_add_group_terminal", func(i int) {
+		s.Run("call", "clave_add_group_terminal", fmt.Sprintf(`{"groupId":"Team %d","command":"true"}`, i))
 	})
 }
 
-func (s *sweep) tools(w world) {
-	// call formats each round's number into the arguments, and returns the results.
-	call := func(tool string, arguments func(int) string) (results []string) {
-		s.record("clave_"+tool, func(i int) time.Duration {
-			sent := arguments(i)
-			return timed(func() { results = append(results, w.lead.Call(tool, "%s", sent)) })
-		})
-		return results
+func (s *sweep) tools() {
+	for i := range sweepRounds {
+		s.tool("list", `{}`)
+		s.tool("read_session", `{"sessionId":"logs","lines":500}`)
+		s.tool("wait", `{"sessionIds":["logs"],"text":"the end"}`)
+		s.tool("history", `{"query":"Task 4","cwd":%q}`, s.lead.Dir)
+		s.tool("send_to_session", `{"sessionId":"helper","message":%q}`, source(0, 8*s.scale)+"work")
+		s.Run("wait", "helper", "--state", "working")
+		s.tool("interrupt", `{"sessionId":"helper"}`)
+		s.tool("offer_copy", `{"label":"Code","value":%q}`, source(0, 8*s.scale))
+		s.tool("notify", `{"title":"Built","body":"It works."}`)
+		s.tool("rename", `{"target":"session","id":"mine","name":"lead %d"}`, i)
 	}
-	same := func(format string, values ...any) func(int) string {
-		return func(int) string { return fmt.Sprintf(format, values...) }
+	for i := range sweepRounds {
+		group := harness.Field(s.tool("create_group", `{"name":"group %d"}`, i), "groupId")
+		tab := harness.Field(s.tool("open_session", `{"cwd":%q,"mode":"terminal"}`, s.lead.Dir), "sessionId")
+		s.tool("split_pane", `{"sessionId":%q,"mode":"terminal"}`, tab)
+		s.WaitText(tab, harness.Prompt)
+		s.tool("move_session", `{"sessionId":%q,"groupId":%q}`, tab, group)
+		s.tool("set_session_view", `{"sessionId":%q,"url":"http://127.0.0.1:1"}`, tab)
+		s.tool("set_group_view", `{"groupId":%q,"url":"http://127.0.0.1:1"}`, group)
+		s.tool("focus", `{"sessionId":%q}`, tab)
+		s.tool("close_session", `{"sessionId":%q}`, tab)
 	}
-	call("list", same(`{}`))
-	call("read_session", same(`{"sessionId":"logs","lines":500}`))
-	call("wait", same(`{"sessionIds":["logs"],"text":"the end"}`))
-	call("history", same(`{"query":"Task 4","cwd":%q}`, w.lead.Dir))
-	call("send_to_session", same(`{"sessionId":"helper","message":%q}`, source(0, 8*w.scale)))
-	call("offer_copy", same(`{"label":"Code","value":%q}`, source(0, 8*w.scale)))
-	call("notify", same(`{"title":"Built","body":"It works."}`))
-	groups := call("create_group", func(i int) string { return fmt.Sprintf(`{"name":"group %d"}`, i) })
-	opened := call("open_session", same(`{"cwd":%q,"mode":"terminal"}`, w.lead.Dir))
-	each := func(more string) func(int) string {
-		return func(i int) string {
-			return fmt.Sprintf(`{"sessionId":%q%s}`, harness.Field(opened[i], "sessionId"), more)
-		}
+	for i := range sweepRounds {
+		s.tool("switch_workspace", `{"workspace":%q}`, []string{"app", "site"}[i%2])
+		s.tool("open_file", `{"path":%q}`, s.path("app/long.go"))
+		s.tool("open_side_panel", `{"path":%q}`, s.path("app/notes.md"))
+		draft := s.tool("side_panel, read", `{"action":"read"}`)
+		s.tool("side_panel, update", `{"action":"update","revision":%d,"update":{"content":%q}}`, revisionOf(draft), harness.Field(draft, "content")+"More.\n")
 	}
-	call("split_pane", each(`,"mode":"terminal"`))
-	call("move_session", each(fmt.Sprintf(`,"groupId":%q`, harness.Field(groups[0], "groupId"))))
-	call("rename", func(i int) string { return fmt.Sprintf(`{"target":"session","id":"mine","name":"lead %d"}`, i) })
-	call("set_session_view", each(`,"url":"http://127.0.0.1:1"`))
-	call("focus", each(""))
-	call("close_session", each(""))
-	call("switch_workspace", func(i int) string { return fmt.Sprintf(`{"workspace":%q}`, []string{"app", "site"}[i%2]) })
-	call("open_file", same(`{"path":%q}`, w.path("app/long.go")))
-	call("open_side_panel", same(`{"path":%q}`, w.path("app/notes.md")))
-	call("side_panel", same(`{"action":"read"}`))
+}
+
+// restart comes last, as it ends the window and every program.
+func (s *sweep) restart() {
+	for range sweepRounds {
+		s.time("berth quit, to the host's end", s.Quit)
+		s.time("berth list, with every tab to bring back", func() { s.Run("list") })
+	}
 }

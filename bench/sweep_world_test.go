@@ -8,7 +8,12 @@ import (
 	"strings"
 	"testing"
 
+	"berth/config"
+	"berth/document/mail"
+	"berth/document/mail/mailtest"
+	"berth/e2e/agentkit"
 	"berth/e2e/harness"
+	"berth/secret/keyring"
 )
 
 // world is a Berth in the middle of a day's work. Everything in it grows with scale.
@@ -18,11 +23,22 @@ type world struct {
 	// lead is an agent in the repository, and helper and logs are tabs that it opened.
 	lead, helper *harness.Agent
 	logs         string
+	mail         *mailtest.Server
+
+	b      *testing.B
+	window *harness.Window
+	screen region
+	press  func(codes ...byte) func()
 }
 
 func newWorld(b *testing.B, scale int) world {
-	w := world{Berth: newBench(b, "cursor_blink = false\nscrollback_lines = 200000\n"), scale: scale}
-	w.WriteFile(w.ConfigFile(), w.ReadFile(w.ConfigFile())+w.StandInSettings())
+	w := world{Berth: newBench(b, "cursor_blink = false\nscrollback_lines = 200000\n"), scale: scale, b: b}
+	w.mail = mailtest.Start(b, config.MailStartTLS)
+	w.Env = append(w.Env, agentkit.NewKeyring(b).Env, "SSL_CERT_FILE="+w.WriteFile("authority.pem", w.mail.Authority))
+	if err := keyring.Set(mail.PasswordName(w.mail.Settings, filepath.Join(w.Dir, "state")), mailtest.Password); err != nil {
+		b.Fatal(err)
+	}
+	w.writeSettings()
 	w.writeRepository("app")
 	w.writeRepository("site")
 	w.writeConversations()
@@ -38,7 +54,18 @@ func newWorld(b *testing.B, scale int) world {
 	for i := len(w.Tabs()); i < 10*scale; i++ {
 		w.Run("send", w.Shell("--cwd", []string{"app", "site"}[i%2], "--size", fmt.Sprintf("%dx%d", cols, rows)), "ls -l --color src/0; echo "+fmt.Sprint(i*7919))
 	}
+	w.window, w.screen, w.press = w.NextWindow(), watch(b, w.Display, wholeScreen), keyboard(b, w.Display)
 	return w
+}
+
+// writeSettings adds the agent, the mail account, and 10 each of profiles and repositories' tables.
+func (w world) writeSettings() {
+	var text strings.Builder
+	fmt.Fprintf(&text, "[mail]\nhost = %q\nport = %d\nuser = %q\n", w.mail.Settings.Host, w.mail.Settings.Port, w.mail.Settings.User)
+	for i := range 10 * w.scale {
+		fmt.Fprintf(&text, "[profiles.role%d]\nagent = 'standin'\nmodel = 'm%[1]d'\n[repositories.'~/src/project%[1]d']\nstrategy = 'trunk'\nsetup_command = 'make'\n", i)
+	}
+	w.WriteFile(w.ConfigFile(), w.ReadFile(w.ConfigFile())+w.StandInSettings()+text.String())
 }
 
 func (w world) path(name string) string { return filepath.Join(w.Home, name) }
@@ -64,6 +91,12 @@ func (w world) writeRepository(name string) {
 	w.WriteFile(name+"/workspace.clave", `{"$schema":"clave/1.0","groups":[`+strings.Join(groups, ",")+`]}`)
 	w.WriteFile(name+"/long.go", source(0, 1000*w.scale))
 	w.WriteFile(name+"/notes.md", strings.Repeat("## A step\n\nSome **words** about `code`, and [a link](https://example.com).\n\n- one\n- two\n\n", 500*w.scale))
+	w.WriteFile(name+"/.gitignore", ".env\n*.bin\n")
+	var env strings.Builder
+	for i := range 50 * w.scale {
+		fmt.Fprintf(&env, "# Service %d\nKEY_%[1]d=\"value %d\"\n", i, i*7919)
+	}
+	w.WriteFile(name+"/.env", env.String())
 	w.Git(name, "init")
 	w.Git(name, "add", ".")
 	w.Git(name, "commit", "-m", "first")

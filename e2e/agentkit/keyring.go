@@ -36,7 +36,7 @@ type Keyring struct {
 }
 
 // NewKeyring also points this process at the keyring, so the test cannot be parallel.
-func NewKeyring(t *testing.T) *Keyring {
+func NewKeyring(t testing.TB) *Keyring {
 	t.Helper()
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux can have a keyring apart from the person's own")
@@ -77,7 +77,7 @@ func NewKeyring(t *testing.T) *Keyring {
 	return k
 }
 
-func start(t *testing.T, daemon *exec.Cmd) {
+func start(t testing.TB, daemon *exec.Cmd) {
 	t.Helper()
 	must(t, daemon.Start())
 	t.Cleanup(func() { stop(daemon) })
