@@ -75,6 +75,15 @@ func TestNotificationsWithNoWindowOpenTheTab(t *testing.T) {
 	b.Run("send", "helper", "y", "--no-enter")
 	same(t, "the notification", next(), "helper has finished: Stand-in")
 
+	// With several workspaces, each says where it comes from.
+	b.Git("", "init", "shop")
+	b.Git("shop", "commit", "--allow-empty", "-m", "first")
+	apart := b.OpenAgent("Stand-in", "--cwd", "shop", "--worktree", "fix")
+	pending(t, apart, "rename", `{"target":"session","id":"lead","name":"mine"}`)
+	holds(t, next(), "Stand-in in fix needs your approval")
+	b.Run("send", "helper", "block")
+	same(t, "the notification", next(), "helper in Home is waiting for you: May I go on?")
+
 	b.WriteFile(b.ConfigFile(), b.ReadFile(b.ConfigFile())+"[notifications]\nenabled = false\n")
 	harness.Eventually(t, "notifications are off", func() bool {
 		text := lead.Call("notify", `{"title":"Again","body":"","sessionId":"helper"}`)

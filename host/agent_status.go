@@ -116,7 +116,7 @@ func (h *Host) noteStatusLocked(p *livePane, status agents.Status) {
 			p.observe()
 			p.whileOpen(func(h *Host) {
 				if a.unseen && a.since.Equal(since) {
-					h.tellDesktopLocked(p.id, h.paneNameLocked(p)+" "+news, cmp.Or(a.status.Question, a.Title))
+					h.tellDesktopLocked(p.id, h.paneNameLocked(p)+h.whereaboutsLocked(p)+" "+news, cmp.Or(a.status.Question, a.Title))
 				}
 			})
 		})

@@ -104,7 +104,11 @@ func (h *Host) callerNameLocked(c *caller) string {
 		return "The assistant"
 	}
 	if p := h.panes[c.ownPane()]; p != nil && c.agent != nil {
-		return fmt.Sprintf("%s (%s)", h.paneNameLocked(p), c.agent.Title)
+		name := h.paneNameLocked(p)
+		if name != c.agent.Title {
+			name += " (" + c.agent.Title + ")"
+		}
+		return name + h.whereaboutsLocked(p)
 	}
 	if c.self == nil {
 		return "A command line"

@@ -36,6 +36,9 @@ func WaitingIn(snapshot *protocol.Snapshot) (all []Waiting) {
 				if agent := pane.Agent; agent != nil && agent.Waiting && !listed[pane.ID] {
 					m := markOf(pane)
 					item := kit.Item{Icon: m.icon, IconTone: m.tone, Title: OnItsHost(tab.Name, tab.ID), Detail: cmp.Or(oneLine(agent.Question), m.detail)}
+					if len(snapshot.Workspaces) > 1 {
+						item.Trailing = in.Name
+					}
 					all, listed[pane.ID] = append(all, Waiting{Item: item, Pane: pane.ID, since: agent.Since}), true
 				}
 			}
