@@ -44,6 +44,7 @@ func openCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&open.Dir, "cwd", "", "start in `DIR` instead of the current folder")
+	command.Flags().StringVar(&open.Worktree, "worktree", "", "start in a new workspace, on a git worktree of that folder's repository for `BRANCH`")
 	command.Flags().StringVar(&open.Name, "name", "", "the tab's `NAME`")
 	command.Flags().Var((*sizeFlag)(&open.Size), "size", "size until a window shows the tab")
 	command.Flags().BoolVar(&open.Focus, "focus", false, "bring the tab into view")
@@ -145,6 +146,8 @@ func activity(pane protocol.PaneInfo) string {
 		return pane.Agent.Agent + " (not resumed)"
 	case pane.Agent != nil && pane.ExitCode == nil && pane.State != "":
 		return fmt.Sprintf("%s (%s)", pane.Agent.Agent, pane.State)
+	case pane.Kind != workspace.KindTerminal:
+		return fmt.Sprintf("(%s)", pane.Kind)
 	case pane.ExitCode != nil:
 		return fmt.Sprintf("(exited %d)", *pane.ExitCode)
 	case pane.Command == "" && pane.Failed:

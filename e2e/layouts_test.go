@@ -233,6 +233,15 @@ func TestTwoWorktreesAtOnce(t *testing.T) {
 		_, err := os.Stat(filepath.Join(b.Home, "shop.worktrees", "red"))
 		return err != nil && len(b.List().Workspaces) == 1
 	})
+
+	scripted := b.OpenAgent("scripted", "--cwd", "shop", "--worktree", "green")
+	same(t, "the folder of an agent opened on a worktree", scripted.Dir, b.Home+"/shop.worktrees/green")
+	same(t, "its workspace", b.List().Workspaces[1].Name, "green")
+	changing(t, w, func() { w.Key("ctrl+shift+s") })
+	w.Type("worktree\namber\nstand-in\n")
+	w.WaitTab("the picked agent starts", func(tab protocol.TabInfo) bool {
+		return len(tab.Panes) > 0 && tab.Panes[0].Agent != nil && strings.HasSuffix(tab.Panes[0].Dir, "amber")
+	})
 }
 
 func TestTheRepoTerminalStaysAcrossWorkspaces(t *testing.T) {

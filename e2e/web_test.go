@@ -234,6 +234,7 @@ func TestAWebTabOutlastsItsBrowserAndItsHost(t *testing.T) {
 	w.WaitText(harness.Prompt)
 	w.Key("ctrl+shift+alt+t")
 	w.WaitTab("a web tab opens", named("Web page"))
+	holds(t, b.Run("list"), "(page)")
 	w.Type(address + "/first\n")
 	w.WaitColour(0x0b7d71)
 	w.Keep("web-no-browser", steadyShot(t, w))

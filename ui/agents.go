@@ -72,8 +72,11 @@ func (w *window) pickAgent(group protocol.GroupTarget) {
 	open := protocol.OpenTabArgs{Group: group, Focus: true}
 	w.refreshAgentChoices(kit.ShowPicker(w.Canvas(), "Start an agent", "", func(query string) []kit.Option {
 		options := w.agentOptions(func(choice protocol.AgentChoice) { w.startAgent(choice, open, protocol.AgentSpec{}) })
+		options = append(options, kit.Option{Item: kit.Item{Icon: kit.IconAgent, IconTone: kit.Muted, Title: "Chat…", RuleAbove: true}, Run: func() { w.pickChat(group) }})
+		if in := w.workspace; group == "" && in != nil && in.Git != nil && !in.Git.Trunk {
+			options = append(options, kit.Option{Item: kit.Item{Icon: kit.IconBranch, IconTone: kit.Muted, Title: "In a new worktree…"}, Run: func() { w.newAgentInWorktree(in.ID) }})
+		}
 		return kit.Fuzzy(append(options,
-			kit.Option{Item: kit.Item{Icon: kit.IconAgent, IconTone: kit.Muted, Title: "Chat…", RuleAbove: true}, Run: func() { w.pickChat(group) }},
 			kit.Option{Item: kit.Item{Icon: kit.IconSliders, IconTone: kit.Muted, Title: "With a prompt, model or folder…"}, Run: func() { w.showAgentForm(group) }},
 			kit.Option{Item: kit.Item{Icon: kit.IconPrompt, IconTone: kit.Muted, Title: "Shell"}, Run: posting(w, protocol.OpenTab, open)},
 		))(query)

@@ -7,6 +7,7 @@ import (
 	"berth/protocol"
 	"berth/ui/kit"
 	"berth/ui/link"
+	"berth/workspace"
 	"berth/workspace/git"
 )
 
@@ -28,6 +29,17 @@ func (w *window) newWorktree(in protocol.WorkspaceInfo) {
 	}
 	kit.Ask(w.Canvas(), title, "", placeholder, "Create", func(branch string) {
 		protocol.AddWorktree.Post(w.Client(), protocol.AddWorktreeArgs{Workspace: in.ID, Branch: branch})
+	})
+}
+
+// newAgentInWorktree asks both questions first, so that no key waits for git or reaches a shell.
+func (w *window) newAgentInWorktree(from workspace.ID) {
+	kit.Ask(w.Canvas(), "New agent in a worktree", "", "Branch name", "Next", func(branch string) {
+		kit.ShowPicker(w.Canvas(), "Start an agent on "+branch, "", kit.Fuzzy(w.agentOptions(func(choice protocol.AgentChoice) {
+			link.Ask(w.link, protocol.AddWorktree, protocol.AddWorktreeArgs{Workspace: from, Branch: branch}, func(made workspace.ID) {
+				w.startAgent(choice, protocol.OpenTabArgs{Placement: protocol.Placement{Workspace: protocol.WorkspaceTarget(made)}}, protocol.AgentSpec{})
+			})
+		})))
 	})
 }
 
