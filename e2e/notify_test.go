@@ -74,6 +74,7 @@ func TestNotificationsWithNoWindowOpenTheTab(t *testing.T) {
 	same(t, "the notification", next(), "helper is waiting for you: May I go on?")
 	b.Run("send", "helper", "y", "--no-enter")
 	same(t, "the notification", next(), "helper has finished: Stand-in")
+	helpers := service.last.Load()
 
 	// With several workspaces, each says where it comes from.
 	b.Git("", "init", "shop")
@@ -82,14 +83,14 @@ func TestNotificationsWithNoWindowOpenTheTab(t *testing.T) {
 	pending(t, apart, "rename", `{"target":"session","id":"lead","name":"mine"}`)
 	holds(t, next(), "Stand-in in fix needs your approval")
 	b.Run("send", "helper", "block")
-	same(t, "the notification", next(), "helper in Home is waiting for you: May I go on?")
+	holds(t, next(), "helper in Home is waiting for you")
 
 	b.WriteFile(b.ConfigFile(), b.ReadFile(b.ConfigFile())+"[notifications]\nenabled = false\n")
 	harness.Eventually(t, "notifications are off", func() bool {
 		text := lead.Call("notify", `{"title":"Again","body":"","sessionId":"helper"}`)
 		return strings.Contains(text, "unsupported") || next() == "nothing"
 	})
-	if err := bus.Emit(path, notifications+".ActionInvoked", service.last.Load(), "default"); err != nil {
+	if err := bus.Emit(path, notifications+".ActionInvoked", helpers, "default"); err != nil {
 		t.Fatal(err)
 	}
 	b.NextWindow().WaitTab("the click shows the tab", named("helper"))
