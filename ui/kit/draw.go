@@ -19,11 +19,15 @@ type Drawing struct {
 	Objects []fyne.CanvasObject
 	measure func() fyne.Size
 	arrange func(fyne.Size)
+	// style is the look that it was last arranged in.
+	style *berthTheme
 }
+
+func (d *Drawing) stale() bool { return d.style != style }
 
 // Init sets the drawing up as self. A nil measure asks for no room.
 func (d *Drawing) Init(self fyne.Widget, measure func() fyne.Size, arrange func(fyne.Size), objects ...fyne.CanvasObject) {
-	d.Objects, d.measure, d.arrange = objects, measure, arrange
+	d.Objects, d.measure, d.arrange, d.style = objects, measure, arrange, style
 	d.ExtendBaseWidget(self)
 }
 
@@ -36,20 +40,17 @@ func Draw(measure func() fyne.Size, arrange func(fyne.Size), objects ...fyne.Can
 
 // CreateRenderer implements fyne.Widget.
 func (d *Drawing) CreateRenderer() fyne.WidgetRenderer {
-	return &drawingRenderer{Drawing: d, style: style}
+	return &drawingRenderer{d}
 }
 
-type drawingRenderer struct {
-	*Drawing
-	style *berthTheme
-}
+type drawingRenderer struct{ *Drawing }
 
 func (r *drawingRenderer) Destroy()                     {}
 func (r *drawingRenderer) Objects() []fyne.CanvasObject { return r.Drawing.Objects }
 
 func (r *drawingRenderer) Layout(size fyne.Size) {
 	// Children are left alone otherwise, so that a changed title repaints no terminal.
-	if r.style != style {
+	if r.stale() {
 		r.style = style
 		for _, object := range r.Drawing.Objects {
 			object.Refresh()
@@ -77,6 +78,10 @@ func place(object fyne.CanvasObject, x, y, width, height float32) {
 	object.Resize(fyne.NewSize(max(width, 0), max(height, 0)))
 	if !object.Visible() {
 		object.Show()
+	}
+	// Fyne tells only what is in a window that the look has changed.
+	if drawing, is := object.(interface{ stale() bool }); is && drawing.stale() {
+		object.Refresh()
 	}
 }
 

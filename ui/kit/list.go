@@ -90,7 +90,9 @@ func (l *List) extentIn(room float32) float32 {
 	if !l.horizontal {
 		return Px(ItemHeight)
 	}
-	return min(max(float32(int(room)/max(len(l.items), 1)), Px(minTabWidth)), Px(maxTabWidth))
+	// Those in sight share the room, so that revealing one cuts no other in half.
+	inSight := max(1, min(len(l.items), int(room/Px(minTabWidth))))
+	return min(max(float32(int(room)/inSight), Px(minTabWidth)), Px(maxTabWidth))
 }
 
 // across places an object from start along the list, over its whole breadth.
@@ -133,7 +135,7 @@ func (l *List) arrange(size fyne.Size) {
 	}
 	if length > room && !l.horizontal {
 		thumb := max(room*room/length, Px(20))
-		l.bar.Paint(Hairline, Clear, 1).At(size.Width-Px(3), (room-thumb)*l.offset/(length-room), Px(3), thumb)
+		l.bar.Paint(Outline, Clear, 1).At(size.Width-Px(3), (room-thumb)*l.offset/(length-room), Px(3), thumb)
 		objects = append(objects, l.bar.Rectangle)
 	}
 	changed := len(objects) != len(l.clipped.Objects)

@@ -42,10 +42,14 @@ type shownNotice struct {
 func NewNotices() *Notices {
 	n := &Notices{dismissed: map[string]string{}}
 	n.Init(n, nil, func(room fyne.Size) {
-		// Below a search bar, and away from the bottom, where shells and agents take input.
+		// Below a search bar if there is room, and away from the bottom, where shells and agents take input.
 		margin, top := Px(12), Px(52)
 		width := min(Px(400), room.Width-2*margin)
-		n.Objects = nil
+		var stack float32
+		for _, notice := range n.shown {
+			stack += HeightAt(notice.card, width) + Px(8)
+		}
+		top, n.Objects = max(min(top, room.Height-stack), Px(4)), nil
 		for _, notice := range n.shown {
 			height := HeightAt(notice.card, width)
 			place(notice.card, room.Width-width-margin, top, width, height)

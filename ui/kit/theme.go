@@ -117,7 +117,7 @@ var fyneTones = map[fyne.ThemeColorName]Tone{
 	theme.ColorNameMenuBackground:      Raised,
 	theme.ColorNameOverlayBackground:   Raised,
 	theme.ColorNameSeparator:           Hairline,
-	theme.ColorNameScrollBar:           Hairline,
+	theme.ColorNameScrollBar:           Outline,
 	theme.ColorNameScrollBarBackground: Clear,
 	theme.ColorNameShadow:              Clear,
 }
