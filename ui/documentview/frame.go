@@ -77,6 +77,9 @@ func (f *frame) init(self fyne.Widget, window Window, showSource func(bool), but
 	names := kit.Draw(nil, func(room fyne.Size) {
 		gap := kit.Px(10)
 		width := min(f.title.MinSize().Width, max(room.Width/2, room.Width-f.detail.MinSize().Width-gap))
+		if room.Width < kit.Px(160) { // Half of this would say nothing of either.
+			width = min(f.title.MinSize().Width, room.Width)
+		}
 		kit.Place(f.title, 0, 0, width, room.Height)
 		kit.Place(f.detail, width+gap, 0, room.Width-width-gap, room.Height)
 		f.title.Refresh()
@@ -85,10 +88,13 @@ func (f *frame) init(self fyne.Widget, window Window, showSource func(bool), but
 	controls := kit.Line(4, nil, append([]fyne.CanvasObject{f.source, f.rendered}, buttons...)...)
 	f.bar = kit.Draw(nil, func(room fyne.Size) {
 		left, right := kit.Px(12), kit.Px(6)
-		// A narrow pane offers only the form that it does not show.
+		// A narrow pane offers only the form that it does not show, or leaves that to the palette.
 		f.source.Hidden, f.rendered.Hidden = !f.switches, !f.switches
 		if f.switches && controls.MinSize().Width+kit.Px(60) > room.Width {
 			f.source.Hidden, f.rendered.Hidden = f.source.Emphasis == kit.Engaged, f.rendered.Emphasis == kit.Engaged
+		}
+		if controls.MinSize().Width+right > room.Width {
+			f.source.Hidden, f.rendered.Hidden = true, true
 		}
 		width := controls.MinSize().Width
 		kit.Place(names, left, 0, room.Width-width-left-2*right, room.Height)

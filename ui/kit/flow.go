@@ -33,3 +33,14 @@ func leaningFlow(gap, lean float32, objects ...fyne.CanvasObject) *Drawing {
 	flow.Init(flow, func() fyne.Size { return fyne.NewSize(0, lay(flow.Size().Width)) }, func(room fyne.Size) { lay(room.Width) }, objects...)
 	return flow
 }
+
+// Shed hides parts of a row, given by their Hidden fields and in that order, until it fits a width.
+func Shed(row *Drawing, width float32, hidden ...*bool) {
+	for _, part := range hidden {
+		*part = false
+	}
+	for _, part := range hidden {
+		*part = row.MinSize().Width > width
+	}
+	row.Refresh()
+}

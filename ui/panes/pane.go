@@ -89,6 +89,7 @@ func (p *Pane) arrange(room fyne.Size) {
 	}
 	if p.search != nil {
 		size := fyne.NewSize(min(kit.Px(400), room.Width-2*margin), min(p.search.card.MinSize().Height, room.Height-2*margin))
+		kit.Shed(p.search.row, size.Width-kit.Px(50), p.search.spare...)
 		var match kit.Area
 		match.Position, match.Size = p.view.CurrentMatch()
 		p.search.corner.Float(p.search.card, size, room, fyne.NewSquareSize(margin), match)

@@ -22,6 +22,8 @@ type searchBar struct {
 	query  term.Search
 
 	matchCase, regex *kit.Button
+	// spare is what a narrow bar goes without, to leave room for typing.
+	spare []*bool
 
 	earlier *kit.List
 	matches []transcript.Match
@@ -61,10 +63,11 @@ func (p *Pane) newSearchBar() *searchBar {
 	}
 	s.matchCase, s.regex = toggle("Aa", &s.query.MatchCase).Named("Match case (Alt+C)"), toggle(".*", &s.query.Regex).Named("Regular expression (Alt+R)")
 	input := s.field.Frameless()
-	s.row = kit.Line(2, input, kit.Inset(4, 0, kit.NewIcon(kit.IconSearch, kit.Muted)), input, kit.Inset(4, 0, s.status), s.matchCase, s.regex,
-		kit.NewIconButton(kit.IconUp, func() { post(p, protocol.SearchStep, protocol.Older) }).Named("Older match"),
-		kit.NewIconButton(kit.IconDown, func() { post(p, protocol.SearchStep, protocol.Newer) }).Named("Newer match"),
-		kit.NewIconButton(kit.IconClose, p.closeSearch).Named("Close"))
+	icon, status := kit.Inset(4, 0, kit.NewIcon(kit.IconSearch, kit.Muted)), kit.Inset(4, 0, s.status)
+	older := kit.NewIconButton(kit.IconUp, func() { post(p, protocol.SearchStep, protocol.Older) }).Named("Older match")
+	newer := kit.NewIconButton(kit.IconDown, func() { post(p, protocol.SearchStep, protocol.Newer) }).Named("Newer match")
+	s.row = kit.Line(2, input, icon, input, status, s.matchCase, s.regex, older, newer, kit.NewIconButton(kit.IconClose, p.closeSearch).Named("Close"))
+	s.spare = []*bool{&icon.Hidden, &older.Hidden, &newer.Hidden, &s.regex.Hidden, &s.matchCase.Hidden, &status.Hidden}
 	s.earlier = kit.NewList()
 	s.earlier.OnPressed = func(index int) { p.window.ShowTranscriptLine(s.matches[index-1].Text) }
 	top := kit.Inset(5, 2, s.row)

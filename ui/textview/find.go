@@ -24,6 +24,8 @@ type findBar struct {
 	row    *kit.Drawing
 	field  *Editor
 	status *kit.Label
+	// spare is what a narrow bar goes without, to leave room for typing.
+	spare []*bool
 	// query is in lower case.
 	query string
 	keyed bool
@@ -112,10 +114,11 @@ func newFindBar(r *Rich) *findBar {
 		notify(r.OnPressed)
 		r.focusFind(true)
 	}
-	f.row = kit.Line(2, f.field, kit.Inset(4, 0, kit.NewIcon(kit.IconSearch, kit.Muted)), f.field, kit.Inset(4, 0, f.status),
-		kit.NewIconButton(kit.IconUp, func() { f.step(true, false) }).Named("Previous match"),
-		kit.NewIconButton(kit.IconDown, func() { f.step(false, false) }).Named("Next match"),
-		kit.NewIconButton(kit.IconClose, r.closeFind).Named("Close"))
+	icon, status := kit.Inset(4, 0, kit.NewIcon(kit.IconSearch, kit.Muted)), kit.Inset(4, 0, f.status)
+	previous := kit.NewIconButton(kit.IconUp, func() { f.step(true, false) }).Named("Previous match")
+	next := kit.NewIconButton(kit.IconDown, func() { f.step(false, false) }).Named("Next match")
+	f.row = kit.Line(2, f.field, icon, f.field, status, previous, next, kit.NewIconButton(kit.IconClose, r.closeFind).Named("Close"))
+	f.spare = []*bool{&icon.Hidden, &previous.Hidden, &next.Hidden, &status.Hidden}
 	f.card = kit.NewCard(kit.Inset(5, 2, f.row))
 	return f
 }
@@ -229,6 +232,7 @@ func (f *findBar) place(room fyne.Size) {
 	}
 	margin := fyne.NewSize(kit.Px(14), kit.Px(6))
 	size := fyne.NewSize(min(kit.Px(findWidth), room.Width-2*margin.Width), f.card.MinSize().Height)
+	kit.Shed(f.row, size.Width-kit.Px(80), f.spare...)
 	f.corner.Float(f.card, size, room, margin, match)
 }
 

@@ -208,6 +208,9 @@ func TestFind(t *testing.T) {
 	if !r.shows("émile and ÉMILE") {
 		t.Error("the last match was not brought into sight")
 	}
+	if r.Resize(fyne.NewSize(170, 200)); r.find.field.Size().Width < 60 {
+		t.Errorf("a narrow bar leaves %v for typing", r.find.field.Size().Width)
+	}
 }
 
 func TestTableColumnsShareTheWidth(t *testing.T) {
