@@ -6,6 +6,9 @@ import (
 	"fyne.io/fyne/v2/widget"
 )
 
+// textInset keeps a text that overflows off the field's outline.
+const textInset = 4
+
 // Field is a line of editable text.
 type Field struct {
 	widget.Entry
@@ -29,7 +32,8 @@ func (f *Field) CreateRenderer() fyne.WidgetRenderer {
 	r := &fieldRenderer{WidgetRenderer: f.Entry.CreateRenderer()}
 	for _, object := range r.WidgetRenderer.Objects() {
 		if scroll, is := object.(*container.Scroll); is {
-			r.scroll, r.clip = scroll, Clip(Draw(nil, func(fyne.Size) {}, scroll.Content))
+			text := Draw(nil, func(fyne.Size) {}, scroll.Content)
+			r.scroll, r.clip = scroll, Clip(Draw(nil, func(room fyne.Size) { place(text, -Px(textInset), 0, room.Width, room.Height) }, text))
 			object, f.sight = r.clip, r.clip
 		}
 		r.objects = append(r.objects, object)
@@ -48,8 +52,8 @@ func (r *fieldRenderer) Objects() []fyne.CanvasObject { return r.objects }
 
 func (r *fieldRenderer) Layout(size fyne.Size) {
 	r.WidgetRenderer.Layout(size)
-	r.clip.Move(r.scroll.Position())
-	r.clip.Resize(r.scroll.Size())
+	r.clip.Move(r.scroll.Position().AddXY(Px(textInset), 0))
+	r.clip.Resize(r.scroll.Size().SubtractWidthHeight(2*Px(textInset), 0))
 }
 
 // Refresh also fits the scroller to the text, as Fyne would if the scroller were drawn.

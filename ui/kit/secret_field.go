@@ -24,10 +24,10 @@ func NewSecretField(placeholder string) *SecretField {
 	f.Init(f, func() fyne.Size { return fyne.NewSize(0, Px(30)) }, func(room fyne.Size) {
 		const mostDots = 48
 		box.Paint(Background, pick(f.focused, Accent, Hairline), Px(cornerRadius)).At(0, 0, room.Width, room.Height)
-		left, length := Px(9), utf8.RuneCountInString(f.value)
+		left, length := Px(6), utf8.RuneCountInString(f.value)
 		end := left
 		if length == 0 {
-			dots.show(placeholder, Face{Tone: Muted}, left+Px(3), 0, room.Width-2*left, room.Height)
+			dots.show(placeholder, Face{Tone: Muted}, left, 0, room.Width-2*left, room.Height)
 		} else {
 			end += dots.show(strings.Repeat("•", min(length, mostDots)), Face{}, left, 0, room.Width*0.7, room.Height)
 		}

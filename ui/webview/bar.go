@@ -46,16 +46,10 @@ func newBar(p *Pane) *bar {
 	b.field = newAddressField(b)
 	b.back, b.forward, b.reload = button(iconBack, keys.PageBack), button(iconForward, keys.PageForward), kit.NewIconButton(iconReload, b.reloadOrStop).Named("Reload, or stop loading")
 	frame := kit.NewBox()
-	address := kit.Inset(4, 0, kit.Draw(func() fyne.Size { return fyne.NewSize(0, kit.Px(26)) }, func(room fyne.Size) {
-		outline := kit.Clear
-		if b.editing() {
-			outline = kit.Accent
-		}
-		frame.Paint(kit.Hover, outline, kit.Px(6)).At(0, 0, room.Width, room.Height)
-		height := b.field.MinSize().Height
-		kit.Place(b.field, kit.Px(2), float32(int(room.Height-height)/2), room.Width-kit.Px(4), height)
+	address := kit.Inset(4, 0, kit.Draw(b.field.MinSize, func(room fyne.Size) {
+		frame.Paint(kit.Hover, kit.Clear, kit.Px(6)).At(0, 0, room.Width, room.Height)
+		kit.Place(b.field, 0, 0, room.Width, room.Height)
 	}, frame.Rectangle, b.field))
-	b.field.frame = address.Objects[0]
 	outside := kit.NewIconButton(iconOutside, p.openOutside).Named("Open in your browser")
 	line := kit.Line(2, address, b.back, b.forward, b.reload, address, button(iconCamera, keys.CopyPage), button(iconPencil, keys.MarkUpPage), outside)
 	b.Init(b, nil, func(room fyne.Size) {
@@ -110,6 +104,14 @@ func (b *bar) showAddress() {
 		}
 	}
 	b.field.changed = false
+	b.showSite()
+}
+
+// showSite scrolls a long address back to its start, unless the person is at work in it.
+func (b *bar) showSite() {
+	if b.field.CursorColumn > 0 && !b.interrupted && b.pane.window.Canvas.Focused() != b.field {
+		b.field.TypedKey(&fyne.KeyEvent{Name: fyne.KeyHome})
+	}
 }
 
 func (b *bar) editing() bool { return b.field.focused }
@@ -150,13 +152,13 @@ func (b *bar) visit(typed string) {
 	post(b.pane, protocol.PageGo, address)
 	b.field.changed, b.field.left = false, true
 	b.pane.releaseKeyboard()
+	b.showSite()
 }
 
 // addressField selects all of its text on the click that gives it the keyboard.
 type addressField struct {
 	kit.Field
-	bar   *bar
-	frame fyne.CanvasObject
+	bar *bar
 	// changed is set while it holds what the person typed, and left once they have entered that.
 	focused, fresh, changed, left bool
 }
@@ -172,13 +174,11 @@ func newAddressField(b *bar) *addressField {
 func (f *addressField) FocusGained() {
 	f.Field.FocusGained()
 	f.focused, f.fresh = true, true
-	f.frame.Refresh()
 }
 
 func (f *addressField) FocusLost() {
 	f.Field.FocusLost()
 	f.focused = false
-	f.frame.Refresh()
 }
 
 func (f *addressField) MouseDown(event *desktop.MouseEvent) {

@@ -242,10 +242,10 @@ func (p *Pane) claimKeyboard() {
 }
 
 func (p *Pane) pressed() {
-	if p.bar != nil {
+	if p.releaseKeyboard(); p.bar != nil {
 		p.bar.interrupted = false
+		p.bar.showSite()
 	}
-	p.releaseKeyboard()
 	p.claimKeyboard()
 }
 

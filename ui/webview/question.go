@@ -48,13 +48,12 @@ func (p *Pane) showQuestion(asked *browser.Question) {
 	}
 	spacer, cancel := kit.Spacer(), kit.NewButton("Cancel", kit.Outlined, func() { q.answer(false) })
 	cancel.Hidden = asked.Kind == browser.AskAlert
-	rows := slices.Concat(
-		[]fyne.CanvasObject{kit.NewParagraph(title, kit.Face{Bold: true}), kit.NewParagraph(shortened(body), kit.Face{})}, inputs,
-		[]fyne.CanvasObject{kit.Line(8, spacer, spacer, cancel, kit.NewButton(verb, kit.Primary, func() { q.answer(true) }))})
-	q.card, p.question = kit.NewCard(kit.Inset(18, 16, kit.Column(10, rows...))), q
+	rows := slices.Concat([]fyne.CanvasObject{kit.NewParagraph(title, kit.Face{Bold: true}), kit.NewParagraph(shortened(body), kit.Face{})}, inputs)
+	buttons := kit.Line(8, spacer, spacer, cancel, kit.NewButton(verb, kit.Primary, func() { q.answer(true) }))
+	q.card, p.question = kit.NewCard(kit.OverButtons(buttons, rows...)), q
 }
 
-// shortened keeps a dialog's buttons in view.
+// shortened keeps a page's words from pushing the fields out of view.
 func shortened(text string) string {
 	const mostLines, mostRunes = 10, 600
 	lines := strings.Split(fmt.Sprintf("%.*s", mostRunes, text), "\n")
