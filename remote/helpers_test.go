@@ -45,11 +45,12 @@ func newFakeHost() (*fakeHost, net.Conn) {
 			if result == "" {
 				result = "null"
 			}
-			if result == unknown {
+			switch {
+			case result == unknown:
 				h.write(protocol.Response{ID: request.ID, Error: "no such command"})
-			} else if request.ID != 0 && result != silent {
+			case request.ID != 0 && result != silent:
 				h.write(protocol.Response{ID: request.ID, Result: json.RawMessage(result)})
-			} else if request.Command == protocol.NextUpdate.Name && onAsked != nil {
+			case request.Command == protocol.NextUpdate.Name && onAsked != nil:
 				h.write(protocol.Response{Update: onAsked()})
 			}
 		}
