@@ -234,9 +234,12 @@ func TestTwoWorktreesAtOnce(t *testing.T) {
 		return err != nil && len(b.List().Workspaces) == 1
 	})
 
+	refused(b, `no agent "nobody"`, "open", "--agent", "nobody", "--cwd", "shop", "--worktree", "green")
 	scripted := b.OpenAgent("scripted", "--cwd", "shop", "--worktree", "green")
 	same(t, "the folder of an agent opened on a worktree", scripted.Dir, b.Home+"/shop.worktrees/green")
 	same(t, "its workspace", b.List().Workspaces[1].Name, "green")
+	b.Run("open", "--name", "scripted", "--cwd", "shop")
+	refused(b, scripted.ID+" (scripted in green)", "read", "scripted")
 	changing(t, w, func() { w.Key("ctrl+shift+s") })
 	w.Type("worktree\namber\nstand-in\n")
 	w.WaitTab("the picked agent starts", func(tab protocol.TabInfo) bool {

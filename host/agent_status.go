@@ -116,7 +116,8 @@ func (h *Host) noteStatusLocked(p *livePane, status agents.Status) {
 			p.observe()
 			p.whileOpen(func(h *Host) {
 				if a.unseen && a.since.Equal(since) {
-					h.tellDesktopLocked(p.id, h.paneNameLocked(p)+h.whereaboutsLocked(p)+" "+news, cmp.Or(a.status.Question, a.Title))
+					in, _ := h.state.TabHolding(p.id)
+					h.tellDesktopLocked(p.id, h.paneNameLocked(p)+h.whereaboutsLocked(in)+" "+news, cmp.Or(a.status.Question, a.Title))
 				}
 			})
 		})

@@ -108,7 +108,8 @@ func (h *Host) callerNameLocked(c *caller) string {
 		if name != c.agent.Title {
 			name += " (" + c.agent.Title + ")"
 		}
-		return name + h.whereaboutsLocked(p)
+		in, _ := h.state.TabHolding(p.id)
+		return name + h.whereaboutsLocked(in)
 	}
 	if c.self == nil {
 		return "A command line"

@@ -166,8 +166,8 @@ func (h *Host) paneNameLocked(p *livePane) string {
 
 // whereaboutsLocked follows a pane's name where there are several workspaces, as agents in
 // different worktrees tend to have the same name.
-func (h *Host) whereaboutsLocked(p *livePane) string {
-	if in, _ := h.state.TabHolding(p.id); in != nil && in.IsShared() && len(h.state.Shared()) > 1 {
+func (h *Host) whereaboutsLocked(in *workspace.Workspace) string {
+	if in != nil && in.IsShared() && len(h.state.Shared()) > 1 {
 		return " in " + in.Name
 	}
 	return ""

@@ -61,6 +61,9 @@ func (h *Host) openTabFrom(c *caller, l launch, args protocol.OpenTabArgs, finis
 	if err == nil && args.Dir != "" {
 		err = checkDir(args.Dir)
 	}
+	if err == nil && args.Agent != nil && args.Worktree != "" { // Or a mistyped name would leave a worktree behind.
+		_, _, err = h.catalog().Resolve(args.Agent.Session)
+	}
 	if err != nil {
 		return opened, err
 	}

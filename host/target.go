@@ -111,8 +111,11 @@ func (h *Host) findLocked(c *caller, target protocol.Target) (place, error) {
 		}
 	}
 	name := string(target)
+	describe := func(at place) string {
+		return fmt.Sprintf("%s (%s%s)", at.tab.ID, h.tabNameLocked(at.tab), h.whereaboutsLocked(at.workspace))
+	}
 	// A title that a program chose never outranks a name that was given.
-	return pick("tab", name, tabs, func(at place) string { return fmt.Sprintf("%s (%s)", at.tab.ID, h.tabNameLocked(at.tab)) }, []func(place) bool{
+	return pick("tab", name, tabs, describe, []func(place) bool{
 		func(at place) bool { return string(at.tab.ID) == name },
 		func(at place) bool { return at.tab.Name == name },
 		func(at place) bool { return h.tabNameLocked(at.tab) == name },
