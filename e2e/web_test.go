@@ -266,7 +266,7 @@ func TestAWebTabOutlastsItsBrowserAndItsHost(t *testing.T) {
 	page := w.WaitColour(nameField)
 	w.Key("ctrl+a", "ctrl+c")
 	harness.Eventually(t, "its text is copied", func() bool { return strings.TrimSpace(w.Selection("clipboard")) == "Some words" })
-	w.Mouse(middle(page), "click 3")
+	changing(t, w, func() { w.Mouse(middle(page), "click 3") })
 	w.Keep("web-menu", steadyShot(t, w))
 	w.Key("Escape")
 	w.Click(middle(page))
