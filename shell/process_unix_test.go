@@ -167,13 +167,13 @@ func TestTerminateEndsTheJobAndSparesDaemons(t *testing.T) {
 	p, _ := startBash(t, map[string]string{
 		"stubborn": `trap '' HUP TERM; echo "stubborn=$$."; exec sleep 600`,
 		"stopped":  `echo "stopped=$$."; kill -STOP $$`,
-		"agent":    detach + " helper & wait",
+		"agent":    detach + " helper & " + detach + " shared --managed-daemon & wait",
 		"daemon":   detach + " daemon &",
 	})
 	other := startPane(t, shCommand(t, `echo "other=$$."; exec sleep 600`))
 	p.send("sh daemon; sh stubborn & sh stopped & sh agent\n")
 	ended := []task{p.expectPID("stubborn"), p.expectPID("stopped"), p.expectPID("helper")}
-	spared := []task{p.expectPID("daemon"), other.expectPID("other")}
+	spared := []task{p.expectPID("daemon"), p.expectPID("shared"), other.expectPID("other")}
 	p.Terminate(100 * time.Millisecond)
 	if i := slices.IndexFunc(ended, alive); i >= 0 {
 		t.Errorf("%+v outlived its pane", ended[i])

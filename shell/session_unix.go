@@ -76,8 +76,7 @@ func (s *session) membersLocked(table []task) []task {
 	}
 	for _, member := range slices.Clone(members) {
 		for _, child := range outsiders[member.pid] {
-			// Whatever runs terminals of its own is a multiplexer, and is meant to outlive this one.
-			if family := descendants(child, outsiders); !slices.ContainsFunc(family, func(t task) bool { return t.hasTerminal }) {
+			if family := descendants(child, outsiders); !servesOtherPanes(family) {
 				members = append(members, family...)
 			}
 		}
@@ -88,6 +87,16 @@ func (s *session) membersLocked(table []task) []task {
 	}
 	slices.SortFunc(members, func(a, b task) int { return cmp.Or(cmp.Compare(a.started, b.started), cmp.Compare(a.pid, b.pid)) })
 	return members
+}
+
+// servesOtherPanes knows a multiplexer by its terminals, and the server that all hand-started
+// Codexes share by its argument. The family's first is its root.
+func servesOtherPanes(family []task) bool {
+	if slices.ContainsFunc(family, func(t task) bool { return t.hasTerminal }) {
+		return true
+	}
+	args, _ := inspect(family[0].pid).CmdlineSlice()
+	return slices.Contains(args, "--managed-daemon")
 }
 
 // descendants includes root.
