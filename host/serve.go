@@ -31,7 +31,9 @@ type connection struct {
 func (c *connection) write(response protocol.Response) error {
 	c.writing.Lock()
 	defer c.writing.Unlock()
-	return response.Write(c.conn)
+	encoder := json.NewEncoder(c.conn)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(response)
 }
 
 func (h *Host) accept() {

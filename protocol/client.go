@@ -99,12 +99,8 @@ func (c *Client) receive() {
 	defer c.end()
 	lines := bufio.NewReaderSize(c.stream, 32<<10)
 	for {
-		line, err := lines.ReadBytes('\n')
-		if err == nil && c.takeResult(line) {
-			continue
-		}
 		var response Response
-		if err != nil || json.Unmarshal(line, &response) != nil {
+		if line, err := lines.ReadBytes('\n'); err != nil || json.Unmarshal(line, &response) != nil {
 			return
 		}
 		if response.Update != nil && c.listener.Update != nil {
@@ -129,26 +125,6 @@ func (c *Client) receive() {
 			asked.Done(json.Unmarshal(response.Result, asked.Result))
 		}
 	}
-}
-
-// takeResult deals with a line that holds nothing but an awaited result, and reports whether it did.
-func (c *Client) takeResult(line []byte) bool {
-	id, result := cutResult(line)
-	c.mu.Lock()
-	asked, found := c.waiting[id]
-	c.mu.Unlock()
-	if !found {
-		return false
-	}
-	err := json.Unmarshal(result, asked.Result)
-	if _, more := errors.AsType[*json.SyntaxError](err); more { // Nothing has been decoded.
-		return false
-	}
-	c.mu.Lock()
-	delete(c.waiting, id)
-	c.mu.Unlock()
-	asked.Done(err)
-	return true
 }
 
 func (c *Client) end() {

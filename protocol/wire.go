@@ -3,13 +3,8 @@
 package protocol
 
 import (
-	"bytes"
 	"encoding/json"
-	"fmt"
-	"io"
 	"runtime/debug"
-	"slices"
-	"strconv"
 )
 
 // Revision rises only when a change cannot be additive. Hello, Status, List and Quit
@@ -48,33 +43,6 @@ type Response struct {
 	Pending bool     `json:"pending,omitzero"`
 	Notices []string `json:"notices,omitempty"`
 	Update  *Update  `json:"update,omitempty"`
-}
-
-// A reply that holds only a result is written and read by its ends. Package json would scan the
-// result, which is JSON already and may be a whole history, once more to write and twice to read.
-const beforeID, beforeResult, afterResult = `{"id":`, `,"result":`, "}\n"
-
-// Write sends r as one line.
-func (r Response) Write(to io.Writer) error {
-	if r.ID != 0 && len(r.Result) > 0 && r.Error == "" && len(r.Notices) == 0 && r.Update == nil {
-		_, err := to.Write(slices.Concat(fmt.Append(nil, beforeID, r.ID, beforeResult), r.Result, []byte(afterResult)))
-		return err
-	}
-	encoder := json.NewEncoder(to)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(r)
-}
-
-// cutResult returns the id of a line that starts with a result, or zero. What follows is that
-// result only if it is valid JSON.
-func cutResult(line []byte) (id uint64, rest []byte) {
-	line, isReply := bytes.CutPrefix(line, []byte(beforeID))
-	if !isReply {
-		return 0, nil
-	}
-	digits, rest, _ := bytes.Cut(line, []byte(beforeResult))
-	id, _ = strconv.ParseUint(string(digits), 10, 64)
-	return id, bytes.TrimSuffix(rest, []byte(afterResult))
 }
 
 // Words are arguments or environment entries, which need not be UTF-8 as JSON strings must.
