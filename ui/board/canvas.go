@@ -96,7 +96,7 @@ func (c *Canvas) Present(board protocol.BoardInfo, keyed workspace.TabID) {
 		} else {
 			f = newFrame(c, pane.Kind)
 		}
-		outline := kit.Hairline
+		outline := kit.Outline
 		if pane.Tab.ID == keyed {
 			outline = kit.Accent
 		} else if c.hasKeyboard && i == len(board.Panes)-1 {

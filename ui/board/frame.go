@@ -118,7 +118,7 @@ func (f *frame) present(pane protocol.BoardPane, outline kit.Tone, explained boo
 		f.area.Present(&pane.Tab)
 		f.title.Text = pane.Tab.Name
 	}
-	if f.title.Face.Tone = kit.Muted; outline != kit.Hairline {
+	if f.title.Face.Tone = kit.Muted; outline != kit.Outline {
 		f.title.Face.Tone = kit.Text
 	}
 	f.title.Refresh()

@@ -84,7 +84,7 @@ func newEmailForm(p *Panel) *emailForm {
 			}
 			height := h.editor.MinSize().Height
 			kit.Place(h.label, margin, top, left-margin, row)
-			kit.Place(h.editor, left, top+float32(int(row-height)/2), room.Width-left, height)
+			kit.Place(h.editor, left, top+float32(int(row-height)/2), room.Width-left-margin, height)
 			top += row
 			h.rule.Fill(kit.Hairline).At(margin, top-1, room.Width-2*margin, 1)
 			f.Objects = append(f.Objects, h.label, h.editor, h.rule.Rectangle)

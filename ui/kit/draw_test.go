@@ -21,7 +21,7 @@ func TestWhatWasOutOfTheWindowComesBackInTheNewLook(t *testing.T) {
 
 func TestCrowdedTabsAreWhole(t *testing.T) {
 	tabs := NewTabList()
-	windowOf(t, tabs, 500, 30)
+	windowOf(t, tabs, 206, 30)
 	tabs.SetItems(make([]Item, 20))
 	if tabs.Reveal(12); int(tabs.offset)%int(tabs.extent()) != 0 {
 		t.Errorf("tabs of %v are scrolled by %v", tabs.extent(), tabs.offset)

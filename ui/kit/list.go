@@ -11,7 +11,7 @@ const (
 	// ItemHeight is the height of a list's item before zoom.
 	ItemHeight = 28
 
-	minTabWidth, maxTabWidth = 110, 190
+	crowdedTabWidth, maxTabWidth = 110, 190
 	// dragSlack keeps a shaky click from starting a drag.
 	dragSlack = 6
 	nowhere   = -1
@@ -91,8 +91,8 @@ func (l *List) extentIn(room float32) float32 {
 		return Px(ItemHeight)
 	}
 	// Those in sight share the room, so that revealing one cuts no other in half.
-	inSight := max(1, min(len(l.items), int(room/Px(minTabWidth))))
-	return min(max(float32(int(room)/inSight), Px(minTabWidth)), Px(maxTabWidth))
+	inSight := max(1, min(len(l.items), int(room/Px(crowdedTabWidth)+0.5)))
+	return min(float32(max(1, int(room)/inSight)), Px(maxTabWidth))
 }
 
 // across places an object from start along the list, over its whole breadth.

@@ -47,7 +47,9 @@ func NewNotices() *Notices {
 		width := min(Px(400), room.Width-2*margin)
 		var stack float32
 		for _, notice := range n.shown {
-			stack += HeightAt(notice.card, width) + Px(8)
+			if notice.topic != "" { // A passing one must not move the others' buttons.
+				stack += HeightAt(notice.card, width) + Px(8)
+			}
 		}
 		top, n.Objects = max(min(top, room.Height-stack), Px(4)), nil
 		for _, notice := range n.shown {

@@ -64,10 +64,11 @@ func (p *Pane) newSearchBar() *searchBar {
 	s.matchCase, s.regex = toggle("Aa", &s.query.MatchCase).Named("Match case (Alt+C)"), toggle(".*", &s.query.Regex).Named("Regular expression (Alt+R)")
 	input := s.field.Frameless()
 	icon, status := kit.Inset(4, 0, kit.NewIcon(kit.IconSearch, kit.Muted)), kit.Inset(4, 0, s.status)
-	older := kit.NewIconButton(kit.IconUp, func() { post(p, protocol.SearchStep, protocol.Older) }).Named("Older match")
-	newer := kit.NewIconButton(kit.IconDown, func() { post(p, protocol.SearchStep, protocol.Newer) }).Named("Newer match")
-	s.row = kit.Line(2, input, icon, input, status, s.matchCase, s.regex, older, newer, kit.NewIconButton(kit.IconClose, p.closeSearch).Named("Close"))
-	s.spare = []*bool{&icon.Hidden, &older.Hidden, &newer.Hidden, &s.regex.Hidden, &s.matchCase.Hidden, &status.Hidden}
+	steps := kit.Line(2, nil,
+		kit.NewIconButton(kit.IconUp, func() { post(p, protocol.SearchStep, protocol.Older) }).Named("Older match"),
+		kit.NewIconButton(kit.IconDown, func() { post(p, protocol.SearchStep, protocol.Newer) }).Named("Newer match"))
+	s.row = kit.Line(2, input, icon, input, status, s.matchCase, s.regex, steps, kit.NewIconButton(kit.IconClose, p.closeSearch).Named("Close"))
+	s.spare = []*bool{&icon.Hidden, &steps.Hidden, &s.regex.Hidden, &s.matchCase.Hidden, &status.Hidden}
 	s.earlier = kit.NewList()
 	s.earlier.OnPressed = func(index int) { p.window.ShowTranscriptLine(s.matches[index-1].Text) }
 	top := kit.Inset(5, 2, s.row)

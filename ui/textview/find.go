@@ -115,10 +115,11 @@ func newFindBar(r *Rich) *findBar {
 		r.focusFind(true)
 	}
 	icon, status := kit.Inset(4, 0, kit.NewIcon(kit.IconSearch, kit.Muted)), kit.Inset(4, 0, f.status)
-	previous := kit.NewIconButton(kit.IconUp, func() { f.step(true, false) }).Named("Previous match")
-	next := kit.NewIconButton(kit.IconDown, func() { f.step(false, false) }).Named("Next match")
-	f.row = kit.Line(2, f.field, icon, f.field, status, previous, next, kit.NewIconButton(kit.IconClose, r.closeFind).Named("Close"))
-	f.spare = []*bool{&icon.Hidden, &previous.Hidden, &next.Hidden, &status.Hidden}
+	steps := kit.Line(2, nil,
+		kit.NewIconButton(kit.IconUp, func() { f.step(true, false) }).Named("Previous match"),
+		kit.NewIconButton(kit.IconDown, func() { f.step(false, false) }).Named("Next match"))
+	f.row = kit.Line(2, f.field, icon, f.field, status, steps, kit.NewIconButton(kit.IconClose, r.closeFind).Named("Close"))
+	f.spare = []*bool{&icon.Hidden, &steps.Hidden, &status.Hidden}
 	f.card = kit.NewCard(kit.Inset(5, 2, f.row))
 	return f
 }
