@@ -88,9 +88,8 @@ func (r region) timeChange(b *testing.B, act func()) time.Duration {
 
 // timeToRest returns how long after act began the region changed for the last time. Work that may
 // leave it still for a while gives conditions, which are asked only once it is.
-func (r region) timeToRest(b *testing.B, act func(), done ...func() bool) time.Duration {
+func (r region) timeToRest(b *testing.B, rest time.Duration, act func(), done ...func() bool) time.Duration {
 	b.Helper()
-	const rest = 200 * time.Millisecond
 	start := time.Now()
 	last := r.timeChange(b, act)
 	sum := r.sum()

@@ -55,7 +55,7 @@ func BenchmarkSweep(b *testing.B) {
 		b.Run(fmt.Sprintf("%dx", scale), func(b *testing.B) {
 			s.world = newWorld(b, scale)
 			time.Sleep(settling)
-			for _, part := range []func(){s.keys, s.settings, s.cards, s.secrets, s.email, s.worktrees, s.commandLine, s.tools, s.restart} {
+			for _, part := range []func(){s.keys, s.summons, s.settings, s.cards, s.secrets, s.email, s.worktrees, s.commandLine, s.tools, s.restart} {
 				part()
 			}
 		})

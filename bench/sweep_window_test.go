@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"berth/e2e/harness"
 	"berth/protocol"
 )
 
@@ -21,10 +22,13 @@ const (
 
 // shown times act until the screen has stopped changing. With no name it only waits for that.
 func (s *sweep) shown(name string, act func(), done ...func() bool) {
-	time.Sleep(rand.N(17 * time.Millisecond)) // Or the presses would lock on to the frame clock.
-	if took := s.screen.timeToRest(s.b, act, done...); name != "" {
-		s.add("window: "+name, took)
+	const rest = 200 * time.Millisecond
+	if name == "" {
+		s.screen.timeToRest(s.b, rest/2, act, done...)
+		return
 	}
+	time.Sleep(rand.N(17 * time.Millisecond)) // Or the presses would lock on to the frame clock.
+	s.add("window: "+name, s.screen.timeToRest(s.b, rest, act, done...))
 }
 
 func (w world) chord(codes ...byte) func() {
@@ -63,6 +67,21 @@ func (s *sweep) keys() {
 	both("reopen tab, to its prompt", s.chord(keyR), "", s.chord(keyW))
 	s.focus("logs")
 	both("split, to its prompt", s.chord(keyD), "close pane", s.chord(keyW))
+}
+
+// summons times what a script or an agent puts on the screen.
+func (s *sweep) summons() {
+	for range sweepRounds {
+		s.shown("berth board", func() { s.Run("board") })
+		s.shown("", func() { s.Run("board") })
+	}
+	for range sweepRounds {
+		s.shown("clave_open_window", func() { s.lead.Call("open_window", `{}`) })
+		s.NextWindow(s.window).Close()
+		harness.Eventually(s.b, "one window is left", func() bool { return len(s.Status().WindowPIDs) == 1 })
+		s.window.Activate()
+		humanPause()
+	}
 }
 
 func (s *sweep) settings() {
