@@ -266,8 +266,9 @@ func TestAWebTabOutlastsItsBrowserAndItsHost(t *testing.T) {
 	page := w.WaitColour(nameField)
 	w.Key("ctrl+a", "ctrl+c")
 	harness.Eventually(t, "its text is copied", func() bool { return strings.TrimSpace(w.Selection("clipboard")) == "Some words" })
-	changing(t, w, func() { w.Mouse(middle(page), "click 3") })
+	changing(t, w, func() { w.Mouse(middle(page), "mousedown 3") })
 	w.Keep("web-menu", steadyShot(t, w))
+	w.Mouse("mouseup 3") // The menu gets this, and the page must still take the next click.
 	w.Key("Escape")
 	w.Click(middle(page))
 	w.WaitColour(thanks)

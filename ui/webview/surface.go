@@ -168,9 +168,10 @@ func (s *surface) send(event browser.Pointer) {
 }
 
 func (s *surface) MouseDown(e *desktop.MouseEvent) {
-	if s.pane.pressed(); s.held != term.NoButton || buttons[e.Button] == term.NoButton {
+	if s.pane.pressed(); buttons[e.Button] == term.NoButton {
 		return
 	}
+	s.DragEnd() // The last release may have gone to a menu that its press opened.
 	s.held = buttons[e.Button]
 	press := s.event(term.MousePress, e.Position)
 	press.Clicks = 1
