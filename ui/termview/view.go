@@ -140,6 +140,10 @@ func (v *View) SetLook(look Look) {
 	if look == v.look {
 		return
 	}
+	// A pane that cannot be reached sends no new palette. Colours that its program chose stay.
+	if sent := v.frame.Palette; sent != nil && *sent == v.look.Palette {
+		v.frame.Palette = nil
+	}
 	v.look = look
 	v.fit()
 	v.restartBlink()

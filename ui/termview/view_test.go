@@ -178,6 +178,20 @@ func TestAFramesPaletteLasts(t *testing.T) {
 	r.Apply(term.Frame{Size: testSize})
 	r.wantColour(0, 0, palette.Foreground)
 	r.wantColour(9, 3, palette.Background)
+
+	other := testLook
+	other.Palette.Background = 0x004000
+	r.SetLook(other)
+	r.wantColour(9, 3, palette.Background)
+}
+
+func TestTheThemeChangesWithoutAFrame(t *testing.T) {
+	r := newRig(t, 1)
+	r.Apply(term.Frame{Size: testSize, Palette: new(testLook.Palette)})
+	other := testLook
+	other.Palette.Background = 0x004000
+	r.SetLook(other)
+	r.wantColour(9, 3, other.Palette.Background)
 }
 
 func TestCursorCoversAWideGlyphAndIsHollowWhenInactive(t *testing.T) {
