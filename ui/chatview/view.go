@@ -20,6 +20,8 @@ const (
 	columnWidth  = 760
 	cornerRadius = 8
 	margin       = 10
+	// leastTranscript is what a request leaves of the transcript, and leastSearched what a search takes.
+	leastTranscript, leastSearched = 48, 120
 )
 
 // Window is what a chat needs of the window that it is in.
@@ -50,6 +52,8 @@ type View struct {
 	card       *requestCard
 	composer   *composer
 	arranging  bool
+	// finding is whether it was arranged for a search.
+	finding bool
 }
 
 // New returns the view of a chat, which its first frame fills.
@@ -107,8 +111,11 @@ func (v *View) arrange(room fyne.Size) {
 	if rows := min(float32(min(len(v.status.Queue), listedRows)), float32(int(y/4/kit.Px(kit.ItemHeight)))); rows > 0 {
 		stack(v.queue, rows*kit.Px(kit.ItemHeight))
 	}
-	if v.card != nil {
-		stack(v.card, v.card.heightAt(width, max(y*0.7, min(y-gap, kit.Px(260)))))
+	if v.finding = v.transcript.Finding(); v.card != nil {
+		height := v.card.heightAt(width, cardRoom(y))
+		if !v.finding || y-height >= kit.Px(leastSearched) {
+			stack(v.card, height)
+		}
 	}
 	kit.Place(v.transcript.Rich, 0, 0, room.Width, y)
 	if v.latest.Hidden = v.transcript.Following(); !v.latest.Hidden {
@@ -117,6 +124,12 @@ func (v *View) arrange(room fyne.Size) {
 		v.Objects = append(v.Objects, v.latest)
 	}
 	kit.Repaint(v)
+}
+
+// cardRoom is how much of a height a request may take. Where only one can be read, it is the request.
+func cardRoom(height float32) float32 {
+	least := min(height-kit.Px(margin), kit.Px(200))
+	return max(height*0.7, least, min(height-kit.Px(leastTranscript), kit.Px(260)))
 }
 
 // Present implements panes.Content.
@@ -209,6 +222,9 @@ func (v *View) answering() bool { return v.card != nil && v.card.keyed }
 
 func (v *View) showCaret() {
 	v.composer.editor.SetActive(v.active && !v.answering() && !v.transcript.Finding())
+	if v.card != nil && v.finding != v.transcript.Finding() {
+		v.Refresh()
+	}
 }
 
 func (v *View) keyComposer() {
