@@ -16,7 +16,8 @@ type Field struct {
 	OnFocusLost func()
 
 	// sight shows the part of the text that is scrolled into view.
-	sight fyne.CanvasObject
+	sight   fyne.CanvasObject
+	focused bool
 }
 
 // NewField returns an empty field.
@@ -29,7 +30,7 @@ func NewField(placeholder string) *Field {
 
 // CreateRenderer leaves Fyne's scroller to move the text, but draws it through a clip, which has no bars.
 func (f *Field) CreateRenderer() fyne.WidgetRenderer {
-	r := &fieldRenderer{WidgetRenderer: f.Entry.CreateRenderer()}
+	r := &fieldRenderer{WidgetRenderer: f.Entry.CreateRenderer(), field: f}
 	for _, object := range r.WidgetRenderer.Objects() {
 		if scroll, is := object.(*container.Scroll); is {
 			text := Draw(nil, func(fyne.Size) {}, scroll.Content)
@@ -43,6 +44,7 @@ func (f *Field) CreateRenderer() fyne.WidgetRenderer {
 
 type fieldRenderer struct {
 	fyne.WidgetRenderer
+	field   *Field
 	scroll  *container.Scroll
 	clip    *container.Clip
 	objects []fyne.CanvasObject
@@ -51,7 +53,10 @@ type fieldRenderer struct {
 func (r *fieldRenderer) Objects() []fyne.CanvasObject { return r.objects }
 
 func (r *fieldRenderer) Layout(size fyne.Size) {
-	r.WidgetRenderer.Layout(size)
+	before := r.scroll.Size().Width
+	if r.WidgetRenderer.Layout(size); r.field.focused && r.scroll.Size().Width < before {
+		r.scroll.Content.Refresh() // Fyne scrolls to the caret only then.
+	}
 	r.clip.Move(r.scroll.Position().AddXY(Px(textInset), 0))
 	r.clip.Resize(r.scroll.Size().SubtractWidthHeight(2*Px(textInset), 0))
 }
@@ -75,8 +80,15 @@ func (f *Field) TappedSecondary(event *fyne.PointEvent) {
 		option("Select all", f.Text == "", &fyne.ShortcutSelectAll{}))
 }
 
+// FocusGained implements fyne.Focusable.
+func (f *Field) FocusGained() {
+	f.focused = true
+	f.Entry.FocusGained()
+}
+
 // FocusLost implements fyne.Focusable.
 func (f *Field) FocusLost() {
+	f.focused = false
 	f.Entry.FocusLost()
 	if f.OnFocusLost != nil {
 		f.OnFocusLost()

@@ -21,8 +21,10 @@ func windowOf(t *testing.T, content fyne.CanvasObject, width, height float32) fy
 
 func TestAFullFieldFollowsItsCaretWithNoScrollBar(t *testing.T) {
 	field := NewField("")
-	c := windowOf(t, field, 100, 30)
+	c := windowOf(t, field, 400, 30)
+	c.Focus(field)
 	field.Replace(strings.Repeat(" ", 200) + "MMMMMM")
+	field.Resize(fyne.NewSize(100, 30))
 	shot := c.Capture()
 	inked := func(y int) (count int) {
 		for x := 10; x < 90; x++ {

@@ -49,6 +49,8 @@ type Editor struct {
 	goal   int
 	goalOf position
 	asked  float32
+	// fitted is the width that it was last arranged at.
+	fitted int
 }
 
 // editorPiece ends with a line, unless it is the last or a line is too long for one.
@@ -70,6 +72,11 @@ func (p editorPiece) Blocks() []*Block {
 func NewEditor(options EditorOptions) *Editor {
 	e := &Editor{options: options, newline: "\n", goalOf: position{part: -1}}
 	e.init(e, func() fyne.Size { return fyne.NewSize(0, e.wantedHeight()) }, func() {
+		if e.unwrapped && e.caret && e.width != e.fitted {
+			e.followCaret()
+			e.paint()
+		}
+		e.fitted = e.width
 		if height := e.wantedHeight(); height != e.asked {
 			e.asked = height
 			notify(e.OnResized)
@@ -270,10 +277,15 @@ func (e *Editor) moveTo(offset int, selecting bool) {
 		e.anchor = e.head
 	}
 	if e.measure(); e.unwrapped {
-		l := e.laidAt(e.head)
-		row := l.rowOf(e.head.offset)
-		x := l.xOf(row, e.head.offset)
-		e.sideways = max(0, min(max(e.sideways, x-e.width), x, l.xOf(row, row.to)-e.width))
+		e.followCaret()
 	}
 	e.reveal(e.head, 0)
+}
+
+// followCaret scrolls a field sideways.
+func (e *Editor) followCaret() {
+	l := e.laidAt(e.head)
+	row := l.rowOf(e.head.offset)
+	x := l.xOf(row, e.head.offset)
+	e.sideways = max(0, min(max(e.sideways, x-e.width), x, l.xOf(row, row.to)-e.width))
 }

@@ -190,6 +190,32 @@ func TestFieldStaysOneLine(t *testing.T) {
 	if e.Key(term.Key{Code: term.KeyEnter}) || !strings.HasSuffix(e.Text(), " a b") || len(e.laidOut(0).laid[0].rows) != 1 || e.sideways == 0 {
 		t.Errorf("%q, scrolled by %d", e.Text(), e.sideways)
 	}
+	e.SetActive(true)
+	wide := e.sideways
+	if e.Resize(fyne.NewSize(200, 200)); e.sideways != wide+100 {
+		t.Errorf("100 narrower, it scrolled by %d", e.sideways-wide)
+	}
+}
+
+func TestARestingFieldMarksWhereItsTextGoesOn(t *testing.T) {
+	e := newEditor(t, EditorOptions{OneLine: true}, strings.Repeat("wide", 40))
+	expect := func(want string) {
+		t.Helper()
+		var ends string
+		for _, strips := range e.page.strips {
+			for _, end := range []mark{strips[0].marks[0], strips[0].marks[len(strips[0].marks)-1]} {
+				ends += end.text
+			}
+		}
+		if ends != want {
+			t.Errorf("its ends are %q, want %q", ends, want)
+		}
+	}
+	expect("w…")
+	e.MoveToEnd()
+	expect("…e")
+	e.SetText("wide")
+	expect("we")
 }
 
 func TestEditorLimits(t *testing.T) {

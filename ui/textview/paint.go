@@ -260,11 +260,17 @@ func (r *Rich) paintText(l *laid, row row, at image.Point) {
 	var marks []mark
 	var open cluster
 	var end float32
-	cutOff := l.Brief && row.to < len(l.Text)
+	// A field that is not being typed in marks the ends at which its text goes on.
+	resting, right := r.unwrapped && !r.caret, l.right+r.sideways
+	cutOff := l.Brief && row.to < len(l.Text) || resting && l.xOf(row, row.to) > right
+	var start float32
+	if face := l.face(Style{}); resting && r.sideways > 0 {
+		marks, start = spell(marks, "…", float32(r.sideways), face, kit.Muted.Color()), float32(r.sideways)+advance(face, "…")
+	}
 	for c := range l.clusters(row.from, row.to) {
-		if x := at.X + int(c.x); x+int(c.width) < 0 {
+		if x := at.X + int(c.x); x+int(c.width) < 0 || c.x < start {
 			continue
-		} else if x > 2*r.left+r.width || cutOff && row.x+int(c.x+c.width+advance(c.face, "…")) > l.right {
+		} else if x > 2*r.left+r.width || cutOff && row.x+int(c.x+c.width+advance(c.face, "…")) > right {
 			break
 		}
 		if c.style != open.style {
