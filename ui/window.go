@@ -245,9 +245,12 @@ func (w *window) use(c connection) {
 	}
 }
 
+const hostRestarted = "The Berth host stopped unexpectedly. Your tabs are back with fresh shells."
+
 func (w *window) showTrouble(c connection) {
+	w.notices.Unsay(hostRestarted)
 	if c.err != errOtherRevision { //nolint:errorlint // connect returns it bare.
-		w.empty.Say("The Berth host is not running", c.err.Error(), kit.Choice{Text: "Try again", Emphasis: kit.Primary, Run: w.reconnect})
+		w.empty.Say("The Berth host is not running", kit.Sentence(c.err.Error()), kit.Choice{Text: "Try again", Emphasis: kit.Primary, Run: w.reconnect})
 		return
 	}
 	w.empty.Say("Berth has changed since its host started",
@@ -274,7 +277,7 @@ func (w *window) disconnected() {
 			w.showTrouble(connection{err: fmt.Errorf("it stopped again straight after a restart; see %s", protocol.LogFile(w.paths))})
 			return
 		}
-		w.notices.Say("The Berth host stopped unexpectedly. Your tabs are back with fresh shells.")
+		w.notices.Say(hostRestarted)
 		w.reconnect()
 	}
 }

@@ -64,7 +64,7 @@ func NewNotices() *Notices {
 
 // Say shows text for as long as it takes to read.
 func (n *Notices) Say(text string) {
-	n.remove(func(other *shownNotice) bool { return other.topic == "" && other.text == text })
+	n.Unsay(text)
 	if passing := slices.DeleteFunc(slices.Clone(n.shown), func(other *shownNotice) bool { return other.topic != "" }); len(passing) >= maxPassingNotices {
 		n.remove(func(other *shownNotice) bool { return other == passing[0] })
 	}
@@ -72,6 +72,11 @@ func (n *Notices) Say(text string) {
 	time.AfterFunc(3*time.Second+time.Duration(len(text))*60*time.Millisecond, func() {
 		fyne.Do(func() { n.remove(func(other *shownNotice) bool { return other == shown }) })
 	})
+}
+
+// Unsay takes back a text that no longer holds.
+func (n *Notices) Unsay(text string) {
+	n.remove(func(other *shownNotice) bool { return other.topic == "" && other.text == text })
 }
 
 // Keep shows a topic's notice until it is dismissed or replaced. An empty text ends it.
@@ -133,7 +138,7 @@ func (n *Notices) remove(matches func(*shownNotice) bool) {
 
 // Sentence capitalises a Go error that starts with an ordinary word.
 func Sentence(text string) string {
-	for _, opening := range []string{"a ", "the ", "there ", "that ", "this ", "no ", "not ", "cannot ", "its ", "only "} {
+	for _, opening := range []string{"a ", "the ", "there ", "that ", "this ", "no ", "not ", "cannot ", "it ", "its ", "only "} {
 		if strings.HasPrefix(text, opening) {
 			first, size := utf8.DecodeRuneInString(text)
 			return string(unicode.ToUpper(first)) + text[size:]
