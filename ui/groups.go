@@ -56,6 +56,7 @@ func (w *window) ShowGroupMenu(group protocol.GroupInfo, at fyne.Position) {
 	}
 	colours := func() {
 		options := []kit.Option{named("None", func() { edit(protocol.EditGroupArgs{Color: new("")}) })}
+		options[0].Icon, options[0].IconTone, options[0].Selected = kit.IconClose, kit.Muted, group.Color == ""
 		for _, name := range clave.Colors {
 			option := named(strings.ToUpper(string(name[:1]))+string(name[1:]), func() { edit(protocol.EditGroupArgs{Color: new(string(name))}) })
 			option.Icon, option.Tint, option.Selected = kit.IconExited, nav.Tint(string(name)), string(name) == group.Color

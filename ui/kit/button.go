@@ -60,6 +60,8 @@ type Button struct {
 	Opens bool
 	// Tint, if not zero, colours the icon.
 	Tint color.NRGBA
+	// Faint dims the icon of a button that has nothing to do.
+	Faint bool
 	// OnOtherPressed, if set, takes a right click or an Alt-click.
 	OnOtherPressed func()
 
@@ -93,7 +95,7 @@ func NewButton(text string, emphasis Emphasis, onPressed func()) *Button {
 		fill, outline, ink := b.tones()
 		surface.Paint(fill, outline, Px(cornerRadius)).At(0, 0, room.Width, room.Height)
 		hover.Paint(pick(b.hovered, Selected, Clear), Clear, Px(cornerRadius)).At(0, 0, room.Width, room.Height)
-		icon.showTinted(b.Icon, cmp.Or(b.Tint, ink.Color()), padding(), room.Height)
+		icon.showTinted(b.Icon, pick(b.Faint, mix(Background.Color(), Muted.Color(), 1.0/3), cmp.Or(soften(b.Tint), ink.Color())), padding(), room.Height)
 		left := padding() + leadWidth(b.Icon, b.Text)
 		label.show(b.Text, Face{Tone: ink}, left, 0, room.Width-left-padding()-chevronWidth(), room.Height)
 		chevron.show(pick(b.Opens, IconDown, IconNone), Muted, room.Width-Px(iconSize+6), room.Height)

@@ -76,8 +76,8 @@ func (v *itemView) draw(s itemState) {
 	v.rule.Fill(pick(s.RuleAbove, Hairline, Clear)).At(0, 0, width, 1)
 	v.surface.Paint(pick(s.Selected, Selected, pick(s.hovered, Hover, Clear)), Clear, Px(cornerRadius)).At(Px(1), Px(1), width-2*Px(1), height-2*Px(1))
 
-	if v.stripe.FillColor != ink(s.Stripe) {
-		v.stripe.FillColor = ink(s.Stripe)
+	if stripe := ink(soften(s.Stripe)); v.stripe.FillColor != stripe {
+		v.stripe.FillColor = stripe
 		v.stripe.Refresh()
 	}
 	if s.Indent > 0 {
@@ -90,7 +90,7 @@ func (v *itemView) draw(s itemState) {
 	if s.Picture != nil {
 		v.icon.showPicture(s.Picture, left, height)
 	} else {
-		v.icon.showTinted(s.Icon, cmp.Or(s.Tint, s.IconTone.Color()), left, height)
+		v.icon.showTinted(s.Icon, cmp.Or(soften(s.Tint), s.IconTone.Color()), left, height)
 	}
 	left += leadWidth(s.Icon, s.Title)
 

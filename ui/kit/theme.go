@@ -3,6 +3,7 @@ package kit
 
 import (
 	"image/color"
+	"math"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
@@ -80,8 +81,28 @@ func UseStyle(palette term.Palette, zoomPercent int, scale float32) {
 // Color returns the tone's colour in the current look.
 func (t Tone) Color() color.NRGBA { return style.tones[t] }
 
-// Soften brings somebody else's colour into the current look, where even black shows.
-func Soften(c color.NRGBA) color.NRGBA { return mix(c, Muted.Color(), 0.35) }
+// soften brings somebody else's colour into the current look, where even black and yellow show.
+// The zero colour stays zero.
+func soften(c color.NRGBA) color.NRGBA {
+	if c.A == 0 {
+		return c
+	}
+	const legible = 3 // WCAG's least for graphics.
+	c = mix(c, Muted.Color(), 0.35)
+	for step := 0; step < 10 && contrast(c, Sidebar.Color()) < legible; step++ {
+		c = mix(c, Text.Color(), 0.1)
+	}
+	return c
+}
+
+// contrast is WCAG's ratio, with a plain gamma for sRGB's curve.
+func contrast(a, b color.NRGBA) float64 {
+	light := func(c color.NRGBA) float64 {
+		linear := func(channel uint8) float64 { return math.Pow(float64(channel)/0xff, 2.2) }
+		return 0.2126*linear(c.R) + 0.7152*linear(c.G) + 0.0722*linear(c.B) + 0.05
+	}
+	return max(light(a)/light(b), light(b)/light(a))
+}
 
 // Px scales a length by the UI zoom, to whole units so that edges stay sharp.
 func Px(length float32) float32 { return float32(int(length*style.zoom + 0.5)) }

@@ -38,11 +38,8 @@ type Window interface {
 
 // Tint returns a colour as a .clave file writes it, or zero.
 func Tint(name string) color.NRGBA {
-	rgb, found := clave.Color(name).RGB()
-	if !found {
-		return color.NRGBA{}
-	}
-	return kit.Soften(rgb)
+	rgb, _ := clave.Color(name).RGB()
+	return rgb
 }
 
 // mark is a pane's state as a shape and a colour. The highest urgency stands for its tab.

@@ -1,8 +1,6 @@
 package webview
 
 import (
-	"image/color"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
@@ -53,7 +51,7 @@ func newBar(p *Pane) *bar {
 	outside := kit.NewIconButton(iconOutside, p.openOutside).Named("Open in your browser")
 	line := kit.Line(2, address, b.back, b.forward, b.reload, address, button(iconCamera, keys.CopyPage), button(iconPencil, keys.MarkUpPage), outside)
 	b.Init(b, nil, func(room fyne.Size) {
-		b.back.Tint, b.forward.Tint = dimmedUnless(p.status.CanBack), dimmedUnless(p.status.CanForward)
+		b.back.Faint, b.forward.Faint = !p.status.CanBack, !p.status.CanForward
 		if b.reload.Icon = iconReload; p.status.Loading && p.status.Problem.Kind == "" {
 			b.reload.Icon = kit.IconClose
 		}
@@ -64,15 +62,6 @@ func newBar(p *Pane) *bar {
 		}
 	}, line)
 	return b
-}
-
-func dimmedUnless(usable bool) color.NRGBA {
-	if usable {
-		return color.NRGBA{}
-	}
-	muted, back := kit.Muted.Color(), kit.Background.Color()
-	dim := func(ink, paper uint8) uint8 { return uint8((int(ink) + 2*int(paper)) / 3) }
-	return color.NRGBA{R: dim(muted.R, back.R), G: dim(muted.G, back.G), B: dim(muted.B, back.B), A: 0xff}
 }
 
 func (p *Pane) openOutside() {
