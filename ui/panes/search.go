@@ -114,6 +114,7 @@ func (p *Pane) searchTranscript(s *searchBar) {
 			items = append(items, kit.Item{Title: strings.Join(strings.Fields(string(before)+match.Text[match.From:]), " ")})
 		}
 		s.earlier.SetItems(items)
+		s.showStatus(p.Frame().Search)
 		p.Refresh()
 		kit.Repaint(p)
 	})
@@ -126,6 +127,8 @@ func (s *searchBar) showStatus(status term.SearchStatus) {
 		text = ""
 	case status.Problem != "":
 		text, tone = "Bad pattern", kit.Danger
+	case status.Count == 0 && len(s.matches) > 0:
+		text = "None here"
 	case status.Count == 0:
 		text, tone = "No matches", kit.Danger
 	}
