@@ -35,16 +35,16 @@ func withAssistant(t *testing.T, settings string) (*harness.Berth, *harness.Wind
 	return b, w, b.Assistant()
 }
 
-// allow answers a card whose button waits a moment before it can be pressed.
-func allow(t *testing.T, w *harness.Window, name string) {
+// allow answers a card whose button waits a moment before it can be pressed, until its action is done.
+func allow(t *testing.T, w *harness.Window, name string, done func() bool) {
 	t.Helper()
 	steadyShot(t, w)
 	changing(t, w, func() { w.Key("ctrl+shift+a") })
-	opened := steadyShot(t, w)
-	w.Keep(name, opened)
-	harness.Eventually(t, "the card is answered", func() bool {
+	w.Keep(name, steadyShot(t, w))
+	harness.Eventually(t, "the card's action is done", func() bool {
 		w.Key("Return")
-		return !samePixels(opened, steadyShot(t, w), opened.Rect)
+		steadyShot(t, w)
+		return done()
 	})
 }
 
@@ -120,7 +120,7 @@ func TestTheAssistantHasOnlyWhatIsGranted(t *testing.T) {
 	const first = `{"sessionId":"theirs","message":"some work"}`
 	pending(t, assistant, "message_agent", first)
 	same(t, "the prompts before the card is answered", len(theirs.Prompts()), 0)
-	allow(t, w, "assistant-consent")
+	allow(t, w, "assistant-consent", func() bool { return len(theirs.Prompts()) == 1 })
 	holds(t, assistant.Call("message_agent", first), `"delivered":true`)
 	waitState(b, theirs.ID, protocol.StateWorking)
 	holds(t, assistant.Call("interrupt_agent", `{"sessionId":"theirs"}`), `"interrupted":true`)

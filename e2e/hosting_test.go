@@ -275,15 +275,17 @@ func TestAssistantAndThePersonsHerdrAgents(t *testing.T) {
 		result, _ := assistant.Try("message_agent", `{"sessionId":%q,"message":%q}`, id, text)
 		holds(t, result, outcome)
 	}
+	showing := func(text string) func() bool {
+		return func() bool { return strings.Contains(theirs.Screen(), text) }
+	}
 	shows := func(text string) {
 		t.Helper()
-		harness.Eventually(t, "their pane shows "+text, func() bool { return strings.Contains(theirs.Screen(), text) })
+		harness.Eventually(t, "their pane shows "+text, showing(text))
 	}
 
 	id := find()
 	try(id, "now work", "pending")
-	allow(t, w, "herdr-consent")
-	shows("/ now work")
+	allow(t, w, "herdr-consent", showing("/ now work"))
 	theirs.Detect("standin", "working")
 	holds(t, assistant.Call("read_session", `{"sessionId":%q}`, id), "now work", `"state":"working"`)
 	holds(t, assistant.Call("interrupt_agent", `{"sessionId":%q}`, id), "true")
@@ -306,8 +308,7 @@ func TestAssistantAndThePersonsHerdrAgents(t *testing.T) {
 	try(id, "must not arrive", "no longer has its terminal")
 	id = find()
 	try(id, "second run", "pending")
-	allow(t, w, "herdr-consent-again")
-	shows("/ second run")
+	allow(t, w, "herdr-consent-again", showing("/ second run"))
 	stand.Restart(t)
 	try(id, "must not arrive", "no longer has its terminal")
 	try(find(), "after the restart", "pending")
