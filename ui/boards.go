@@ -55,6 +55,7 @@ func (b *boards) present(snapshot *protocol.Snapshot, view protocol.WindowInfo) 
 	wasUp := b.up()
 	if !b.window.attached {
 		b.interrupted = cmp.Or(b.shown.ID, b.interrupted)
+		b.dropQuestion() // What it asks about has ended with the host.
 	} else if b.interrupted != "" {
 		// At once, or the rest of a sentence would be typed into the tab underneath.
 		protocol.ShowBoard.Post(b.Client(), protocol.Ending[protocol.BoardView]{Value: protocol.BoardView{Board: b.interrupted}})
@@ -177,14 +178,18 @@ func ending[T any](b *boards, command protocol.Command[protocol.Ending[T], proto
 		if len(refusal.Running) == 0 {
 			return
 		}
-		if b.question != nil {
-			b.question.Close()
-		}
+		b.dropQuestion()
 		b.question = kit.ShowDialog(w.Canvas(), question, runningList(refusal.Running),
 			kit.Choice{Text: "End it", Emphasis: kit.Destructive, Run: posting(w, command, protocol.Ending[T]{Value: value, Running: protocol.EndIt})},
 			kit.Choice{Text: "Keep as a tab", Emphasis: kit.Primary, Run: posting(w, command, protocol.Ending[T]{Value: value, Running: protocol.KeepIt})})
 		b.question.OnClosed = func() { b.question = nil }
 	})
+}
+
+func (b *boards) dropQuestion() {
+	if b.question != nil {
+		b.question.Close()
+	}
 }
 
 // ShowBoard implements board.Controls.

@@ -21,3 +21,13 @@ func TestATallDialogKeepsItsButtonsInTheWindow(t *testing.T) {
 		t.Errorf("the button ends at %v", bottom)
 	}
 }
+
+func TestAMenuAtTheLowerEdgeOpensAboveThePointer(t *testing.T) {
+	c := windowOf(t, Spacer(), 300, 200)
+	pointer := fyne.NewPos(20, 180)
+	ShowMenu(c, pointer, Option{Item: Item{Title: "Show"}}, Option{Item: Item{Title: "Remove"}})
+	menu, _ := c.Overlays().Top().(*Modal)
+	if card := menu.Objects[1]; card.Position().Y+card.Size().Height != pointer.Y {
+		t.Errorf("the menu is at %v and %v", card.Position(), card.Size())
+	}
+}

@@ -64,7 +64,7 @@ func (m *message) key(key term.Key) (taken bool) {
 
 func (p *Pane) showServerOutput() {
 	link.Ask(p.window.Link(), protocol.ServerOutput, protocol.For[protocol.None]{Pane: p.id}, func(lines []string) {
-		text := cmp.Or(strings.TrimSpace(strings.Join(lines, "\n")), "It has not been started.")
+		text := cmp.Or(strings.TrimSpace(strings.Join(lines, "\n")), "It is not running, and has left no output.")
 		kit.ShowWideDialog(p.window.Canvas, 640, "What the server last printed", kit.NewParagraph(text, kit.Face{Tone: kit.Muted, Small: true}),
 			kit.Choice{Text: "Close", Emphasis: kit.Outlined})
 	})
