@@ -40,7 +40,7 @@ func showPopup(c fyne.Canvas, at fyne.Position, width float32, content fyne.Canv
 		w := min(width, room.Width-2*margin)
 		h := min(HeightAt(card, w), room.Height-2*margin)
 		top := min(at.Y, room.Height-h-margin)
-		if top < at.Y && at.Y-h >= margin {
+		if top < at.Y && at.Y <= room.Height && at.Y-h >= margin {
 			top = at.Y - h // Or a double click would pick what had come under the pointer.
 		}
 		place(card, float32(int(min(at.X, room.Width-w-margin))), float32(int(top)), w, h)

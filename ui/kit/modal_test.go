@@ -27,7 +27,12 @@ func TestAMenuAtTheLowerEdgeOpensAboveThePointer(t *testing.T) {
 	pointer := fyne.NewPos(20, 180)
 	ShowMenu(c, pointer, Option{Item: Item{Title: "Show"}}, Option{Item: Item{Title: "Remove"}})
 	menu, _ := c.Overlays().Top().(*Modal)
-	if card := menu.Objects[1]; card.Position().Y+card.Size().Height != pointer.Y {
-		t.Errorf("the menu is at %v and %v", card.Position(), card.Size())
+	card := menu.Objects[1]
+	bottom := func() float32 { return card.Position().Y + card.Size().Height }
+	if bottom() != pointer.Y {
+		t.Errorf("the menu ends at %v", bottom())
+	}
+	if menu.Resize(fyne.NewSize(300, 120)); bottom() > 120 {
+		t.Errorf("in a window that has shrunk, it ends at %v", bottom())
 	}
 }

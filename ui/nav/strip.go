@@ -33,6 +33,7 @@ func NewStrip(window Window) *Strip {
 	s.unzoom.Emphasis = kit.Engaged
 	s.view, s.sidePanel = actionButton(window, kit.IconGlobe, keys.ToggleView), actionButton(window, kit.IconDocument, keys.ToggleSidePanel)
 	s.view.Emphasis = kit.Engaged
+	s.unzoom.Hidden, s.view.Hidden, s.sidePanel.Hidden = true, true, true // Without a host, Present never comes.
 	shells := kit.NewIconButton(kit.IconDown, nil).Named("New agent, chat, page or other shell")
 	shells.OnPressed = func() { window.ShowNewTabMenu(kit.Below(shells)) }
 	sidebar, rule := actionButton(window, kit.IconSidebar, keys.ToggleSidebar), kit.Rule()
