@@ -80,6 +80,9 @@ func (f *Field) TappedSecondary(event *fyne.PointEvent) {
 		option("Select all", f.Text == "", &fyne.ShortcutSelectAll{}))
 }
 
+// Focused reports whether the field has the keyboard.
+func (f *Field) Focused() bool { return f.focused }
+
 // FocusGained implements fyne.Focusable.
 func (f *Field) FocusGained() {
 	f.focused = true

@@ -103,7 +103,7 @@ func (b *bar) showSite() {
 	}
 }
 
-func (b *bar) editing() bool { return b.field.focused }
+func (b *bar) editing() bool { return b.field.Focused() }
 
 func (b *bar) takeKeyboard() {
 	if !b.editing() {
@@ -149,29 +149,24 @@ type addressField struct {
 	kit.Field
 	bar *bar
 	// changed is set while it holds what the person typed, and left once they have entered that.
-	focused, fresh, changed, left bool
+	fresh, changed, left bool
 }
 
 func newAddressField(b *bar) *addressField {
 	f := &addressField{bar: b}
 	f.PlaceHolder, f.Wrapping = "Address, such as localhost:3000", fyne.TextWrap(fyne.TextTruncateClip)
-	f.OnChanged = func(string) { f.changed = f.focused }
+	f.OnChanged = func(string) { f.changed = f.Focused() }
 	f.ExtendBaseWidget(f)
 	return f
 }
 
 func (f *addressField) FocusGained() {
 	f.Field.FocusGained()
-	f.focused, f.fresh = true, true
-}
-
-func (f *addressField) FocusLost() {
-	f.Field.FocusLost()
-	f.focused = false
+	f.fresh = true
 }
 
 func (f *addressField) MouseDown(event *desktop.MouseEvent) {
-	wasFocused := f.focused
+	wasFocused := f.Focused()
 	f.bar.pane.claimKeyboard()
 	f.Field.MouseDown(event)
 	f.fresh = !wasFocused
